@@ -1,0 +1,1 @@
+"""Files, arrays and frames, read into data sets."""

@@ -1,0 +1,40 @@
+"""Users' mistakes. The command line turns each into a message and exit code 2."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class BoundsError(Exception):
+    """A mistake in a config, a data file, a results folder or an option.
+
+    The message names the file, the place and the fix. `key` is the config key at fault, where
+    there is one, so that whoever knows the config can add its line.
+    """
+
+    def __init__(self, message: str, key: str | None = None) -> None:
+        super().__init__(message)
+        self.key = key
+
+
+class ConfigError(BoundsError):
+    """The config cannot be run as written."""
+
+
+class DataError(BoundsError):
+    """A data file cannot be read, or not without guessing."""
+
+
+class ResultsError(BoundsError):
+    """A results folder cannot be read or written."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest valid spelling, or else lists the choices."""
+    spelling = {choice.casefold(): choice for choice in choices}
+    nearest = difflib.get_close_matches(word.casefold()[:200], spelling, n=1)
+    if nearest:
+        return f"Did you mean '{spelling[nearest[0]]}'?"
+    if not spelling:
+        return "There is none to choose from."
+    names = list(spelling.values())
+    return f"Choose from: {', '.join(names[:20])}{', ...' if len(names) > 20 else ''}."

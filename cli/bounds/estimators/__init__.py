@@ -1,0 +1,1 @@
+"""Split plans: they hand out row indices and know no classifier."""

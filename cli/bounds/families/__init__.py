@@ -1,0 +1,1 @@
+"""Classifier families, and how a classifier is fitted."""

@@ -1,0 +1,102 @@
+"""What a family is. It states what it can do; the runner asks, and never looks at its name."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
+
+from pydantic import BaseModel, ConfigDict
+
+from bounds.estimators.split import Split
+from bounds.stats.arrays import Floats, Ints, Mask
+from bounds.store.certificate import Certificate
+
+Scale = Literal["standard", "range", "none"]
+
+
+class Settings(BaseModel):
+    """A family's parameters: its fields are the keys that a config may give."""
+
+    model_config = ConfigDict(
+        frozen=True, extra="forbid", strict=True, allow_inf_nan=False, defer_build=True
+    )
+
+
+class Model(Protocol):
+    """A fitted scikit-learn classifier, or something that predicts like one."""
+
+    def predict(self, X: Any) -> Any: ...
+
+
+@dataclass(frozen=True, eq=False)
+class Training:
+    """Preprocessed rows to fit on."""
+
+    x: Floats
+    y: Ints  # class codes of the data set; some classes may be absent
+    classes: int  # in the whole data set
+    seed: int
+    aside: Mask  # the rows that set the preprocessing and are not counted by a bound, if any
+    class_weight: Floats | None = None  # by class code
+
+
+@dataclass(frozen=True)
+class Shape:
+    """What a family may know of a data set before any fit."""
+
+    rows: int
+    features: int
+    classes: int
+
+
+S = TypeVar("S", bound=Settings)
+
+
+class Family(ABC, Generic[S]):
+    """A kind of classifier. Its module imports scikit-learn only when it fits."""
+
+    name: ClassVar[str]
+    summary: ClassVar[str]
+    settings: type[S]
+    # The setting along which the family grows more or less flexible, for `bounds curve`.
+    complexity: ClassVar[str | None] = None
+
+    @abstractmethod
+    def fit(self, settings: S, training: Training) -> Model:
+        """Fit on rows of at least two classes, or of any number if rows are set aside."""
+
+    @abstractmethod
+    def size(self, model: Any) -> int:
+        """How many numbers must be stored to predict."""
+
+    def problem(self, settings: S, shape: Shape) -> str | None:
+        """Why these settings cannot be fitted on such data, with the fix."""
+        return None
+
+    def weighs_classes(self, settings: S) -> bool:
+        """Whether `fit` heeds `Training.class_weight`."""
+        return False
+
+    def gives_scores(self, settings: S) -> bool:
+        """Whether its models have `predict_proba` or `decision_function`, for a threshold."""
+        return False
+
+    def sets_rows_aside(self, settings: S) -> bool:
+        """Whether preprocessing is learned on a few seeded rows alone, so that a bound holds."""
+        return False
+
+    def certify(self, settings: S, model: Any, training: Training) -> Certificate | None:
+        """The ingredients of the model's risk bounds, if the family has any."""
+        return None
+
+    def predict_grid(
+        self, grid: Sequence[S], training: Training, queries: Floats
+    ) -> list[Ints | None]:
+        """Fast path over one split: per settings, exactly what `fit` would predict, or None."""
+        return [None] * len(grid)
+
+    def predict_splits(
+        self, grid: Sequence[S], unscaled: Training, scale: Scale, splits: Sequence[Split]
+    ) -> list[list[Ints | None]] | None:
+        """Fast path over many splits of complete numeric rows: by settings, then by split."""
+        return None

@@ -1,0 +1,1 @@
+"""From findings to text and pictures. Renderers format; they decide nothing."""

@@ -1,0 +1,1 @@
+"""Pure mathematics: counts and losses in; intervals, tests and bounds out."""

@@ -1,0 +1,1 @@
+"""The result format: its records, and how they are written and read."""

@@ -1,0 +1,51 @@
+"""A results folder as read into memory."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bounds.store.records import (
+    ClassifierEntry,
+    DatasetEntry,
+    EstimatorEntry,
+    Labels,
+    Manifest,
+    Run,
+    StoredSplit,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """The finished runs of one data set under one estimator. All met the same splits."""
+
+    experiment: str
+    dataset: DatasetEntry
+    estimator: EstimatorEntry
+    labels: Labels  # of the rows that were fitted on
+    tested_labels: Labels  # what `StoredSplit.test` indexes: the same, or the test file's
+    splits: list[StoredSplit]
+    classifiers: tuple[ClassifierEntry, ...]
+    runs: tuple[Run, ...]  # one for each of `classifiers`; there may be none
+
+
+@dataclass(frozen=True)
+class Gap:
+    """A run of the manifest that has no predictions."""
+
+    dataset: str
+    classifier: str
+    estimator: str
+    failed: bool  # else it is missing or its file is damaged
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class StoredExperiment:
+    """One experiment: its latest manifest and the runs that it names."""
+
+    name: str
+    folder: Path
+    manifest: Manifest
+    evaluations: tuple[Evaluation, ...]
+    gaps: tuple[Gap, ...]
+    warnings: tuple[str, ...]  # about files in the folder that are damaged or foreign

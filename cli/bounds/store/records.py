@@ -1,0 +1,136 @@
+"""The records of a results folder, format 1. docs/results.md describes them for users."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from bounds.estimators.split import Role
+from bounds.stats.metric import Metric
+from bounds.store.certificate import Certificate
+
+FORMAT = 1
+
+# A record's id names its file, so it can never be a path.
+Id = Annotated[str, Meta(pattern=r"\A[0-9a-f]{20}\Z")]
+Count = Annotated[int, Meta(ge=0, le=2**53)]
+Amount = Annotated[float, Meta(ge=0)]
+Fraction = Annotated[float, Meta(gt=0, lt=1)]
+
+
+class Record(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """A frozen value that is checked as it is read."""
+
+
+class Labels(Record, frozen=True, kw_only=True):
+    """The true labels of one data file, stored once for all classifiers."""
+
+    classes: list[str]
+    y: list[Count]
+    row_numbers: list[Count]
+    groups: list[Count] | None = None
+    time: list[Count] | None = None
+
+
+class StoredSplit(Record, frozen=True, kw_only=True):
+    """A `Split` as stored. `train` is left out where it is every row outside `test`."""
+
+    test: list[Count]
+    train: list[Count] | None = None
+    repeat: Count = 0
+    role: Role = "main"
+    on_test_file: bool = False
+
+
+class Splits(Record, frozen=True, kw_only=True):
+    """The splits of one data set under one estimator, stored once for all classifiers."""
+
+    splits: list[StoredSplit]
+
+
+class Cost(Record, frozen=True, kw_only=True):
+    """What it takes to keep and use the classifier fitted on all rows, preprocessing included."""
+
+    numbers: Count
+    bytes: Count
+    latency_ms: Amount
+
+
+class Run(Record, frozen=True, kw_only=True):
+    """One classifier on one data set under one estimator."""
+
+    id: Id
+    predictions: list[list[Count]] = []  # per split, the class given to each tested row
+    scores: list[list[float]] | None = None  # likewise; higher for the positive class
+    chosen: list[Count] | None = None  # per split, the candidate that tuning chose
+    deploy: dict[str, Any] | None = None  # what tuning chose on all rows, threshold included
+    cost: Cost | None = None
+    certificate: Certificate | None = None  # of a resubstitution run
+    seconds: Amount = 0.0
+    warnings: dict[str, Count] = {}  # each message, and how many fits gave it
+    failure: str | None = None  # a failed run has its reason and no predictions
+
+
+class ClassifierEntry(Record, frozen=True, kw_only=True):
+    """One cell of the grid of classifiers."""
+
+    name: str
+    family: str
+    settings: dict[str, Any] = {}
+    candidates: list[dict[str, Any]] = []  # the settings that `tune` chooses among
+
+
+class EstimatorEntry(Record, frozen=True, kw_only=True):
+    """An estimator as applied to one data set."""
+
+    name: str  # as reported: `cv`, or `cv[folds=5]` where `cv` occurs twice
+    kind: str  # its key in the table of estimators
+    settings: dict[str, Any] = {}
+    splits: Id
+    runs: dict[str, Id]  # by classifier name
+
+
+class Notice(Record, frozen=True, kw_only=True):
+    """A warning about a data set or its splits, found before fitting."""
+
+    kind: str
+    message: str
+
+
+class DatasetEntry(Record, frozen=True, kw_only=True):
+    """A data set, and everything that was run on it."""
+
+    name: str
+    source: str  # a file as the config names it, or the name of a built-in set
+    fingerprint: str
+    labels: Id
+    test_fingerprint: str | None = None
+    test_labels: Id | None = None
+    features: Count = 0
+    metric: Metric = Metric()  # also holds the positive class, the costs and the prevalence
+    sampling: Literal["random", "by_class"] = "random"
+    warnings: list[Notice] = []
+    estimators: list[EstimatorEntry]
+
+
+class Limits(Record, frozen=True, kw_only=True):
+    """What a recommended classifier may cost."""
+
+    bytes: Amount | None = None
+    latency_ms: Amount | None = None
+
+
+class Manifest(Record, frozen=True, kw_only=True):
+    """An experiment: the runs it consists of, and how they are to be judged."""
+
+    name: str
+    seed: Count = 0
+    confidence: Fraction = 0.95
+    margin: Annotated[float, Meta(gt=0)] | None = None
+    prefer: Literal["size", "latency"] = "size"
+    limits: Limits = Limits()
+    checks: list[dict[str, Any]] = []  # as written in the config
+    config: dict[str, Any] = {}  # the config with its defaults filled in
+    config_folders: list[str] = []  # where its data paths start: from the results, then absolute
+    versions: dict[str, str] = {}
+    classifiers: list[ClassifierEntry]
+    datasets: list[DatasetEntry]
