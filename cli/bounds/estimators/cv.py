@@ -1,0 +1,58 @@
+"""Repeated k-fold cross-validation."""
+
+import numpy as np
+from pydantic import Field
+
+from bounds.estimators.estimator import Estimator
+from bounds.estimators.split import Sample, Split
+from bounds.estimators.units import Units
+from bounds.stats.seeds import generator
+
+
+class CrossValidation(Estimator):
+    """Deal the rows to folds and predict each fold from the others, over one or more shuffles."""
+
+    name = "cv"
+
+    folds: int = Field(default=10, ge=2, description="The number of folds.")
+    repeats: int = Field(default=1, ge=1, le=1000, description="The number of shuffles.")
+    stratify: bool = Field(default=False, description="Give every fold the same class shares.")
+    halvings: int = Field(
+        default=0,
+        ge=0,
+        le=100,
+        description="How often to cross-validate inside two random halves, for `halving`.",
+    )
+
+    def splits(self, sample: Sample, seed: int) -> list[Split]:
+        units = Units.of(sample)
+        units.require(4 if self.halvings else 2, self.name)
+        splits = []
+        for repeat in range(self.repeats):
+            order = units.shuffled(generator(seed, self.name, repeat), self.stratify)
+            splits += units.folds(order, self.folds, repeat)
+        for halving in range(self.halvings):
+            order = units.shuffled(generator(seed, "halving", halving), self.stratify)
+            for side in (0, 1):
+                splits += units.folds(order[side::2], self.folds, 2 * halving + side, "half")
+        return splits
+
+    def warnings(self, sample: Sample) -> list[str]:
+        units = Units.of(sample)
+        used = min(self.folds, len(units))
+        found = []
+        if used < self.folds:
+            found.append(
+                f"There are only {len(units)} {units.noun}, so cv uses {used} folds, "
+                f"not {self.folds}."
+            )
+        counts = np.bincount(sample.y, minlength=len(sample.classes))
+        rare = [
+            f"'{name}' has {count} {'row' if count == 1 else 'rows'}"
+            for name, count in zip(sample.classes, counts, strict=True)
+            if 0 < count < used
+        ]
+        if rare:
+            listed = ", ".join(rare[:8]) + (", ..." if len(rare) > 8 else "")
+            found.append(f"cv uses {used} folds, and some test no row of a class: {listed}.")
+        return found
