@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Generic, Literal, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
 from pydantic import BaseModel, ConfigDict
 
@@ -39,6 +39,16 @@ class Training:
     aside: Mask  # the rows that set the preprocessing and are not counted by a bound, if any
     class_weight: Floats | None = None  # by class code
 
+    def row_weights(self) -> Floats | None:
+        """The weight of each row, if classes are weighted."""
+        return None if self.class_weight is None else self.class_weight[self.y]
+
+    def weights_by_label(self) -> dict[int, float] | None:
+        """The class weights as scikit-learn takes them."""
+        if self.class_weight is None:
+            return None
+        return {label: float(self.class_weight[label]) for label in sorted(set(self.y.tolist()))}
+
 
 @dataclass(frozen=True)
 class Shape:
@@ -55,11 +65,13 @@ S = TypeVar("S", bound=Settings)
 class Family(ABC, Generic[S]):
     """A kind of classifier. Its module imports scikit-learn only when it fits."""
 
-    name: ClassVar[str]
-    summary: ClassVar[str]
+    name: str
+    summary: str
     settings: type[S]
     # The setting along which the family grows more or less flexible, for `bounds curve`.
-    complexity: ClassVar[str | None] = None
+    complexity: str | None = None
+    # Whether `Training.x` is the columns as they were read, for a family that preprocesses itself.
+    takes_raw_columns = False
 
     @abstractmethod
     def fit(self, settings: S, training: Training) -> Model:
@@ -70,7 +82,10 @@ class Family(ABC, Generic[S]):
         """How many numbers must be stored to predict."""
 
     def problem(self, settings: S, shape: Shape) -> str | None:
-        """Why these settings cannot be fitted on such data, with the fix."""
+        """Why these settings cannot be fitted on such data, with the fix.
+
+        To point at the line of one setting, raise a ConfigError with its key instead.
+        """
         return None
 
     def weighs_classes(self, settings: S) -> bool:

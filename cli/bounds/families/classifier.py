@@ -1,0 +1,43 @@
+"""A classifier: one cell of the config's grid, resolved against one data set."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from bounds.families.family import Family, Scale, Settings
+from bounds.stats.metric import Metric
+
+
+@dataclass(frozen=True, eq=False)
+class Classifier:
+    """One way of fitting. Every estimator, bound and prediction uses the same."""
+
+    name: str
+    family: Family[Any]
+    settings: Settings
+    features: tuple[int, ...] | None = None  # indices into the data set's columns; None is all
+    scale: Scale = "standard"
+    class_weight: Literal["balanced"] | tuple[float, ...] | None = None  # by class code
+    threshold: float | None = None  # positive is predicted where its score reaches this
+    candidates: "tuple[Classifier, ...]" = ()  # if any, one of them is chosen and fitted
+    choice: dict[str, Any] = field(default_factory=dict)  # of a candidate: what `tune` set
+    select: Literal["cv", "bound"] = "cv"
+    inner_folds: int = 10
+    metric: Metric = field(default_factory=Metric)
+
+    def content(self) -> dict[str, Any]:
+        """Everything that decides its predictions. A name does not."""
+        if self.candidates:
+            return {
+                "candidates": [(each.choice, each.content()) for each in self.candidates],
+                "select": self.select,
+                "inner_folds": self.inner_folds,
+                "metric": None if self.metric.name == "error" else self.metric,
+            }
+        return {
+            "family": self.family.name,
+            "settings": self.settings.model_dump(exclude_defaults=True),
+            "features": self.features,
+            "scale": self.scale,
+            "class_weight": self.class_weight,
+            "threshold": None if self.threshold is None else (self.threshold, self.metric.positive),
+        }

@@ -1,0 +1,123 @@
+"""Fit one classifier on one set of rows."""
+
+import warnings
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bounds.data.dataset import Dataset
+from bounds.families.aside import rows_aside
+from bounds.families.classifier import Classifier
+from bounds.families.family import Model, Training
+from bounds.families.majority import Constant
+from bounds.families.preprocessing import Preprocessing, RawColumns, learn_preprocessing
+from bounds.stats.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """A fitted classifier with its preprocessing: rows as they were read in, class codes out."""
+
+    classifier: Classifier  # of a tuned classifier, the candidate that was chosen
+    preprocessing: Preprocessing | RawColumns
+    training: Training
+    model: Model
+    candidates: int = 1  # how many it was chosen from, which a risk bound must pay for
+
+    def predict(self, x: Floats) -> Ints:
+        return decide(self.classifier, self.model, self.preprocessing.apply(x))
+
+    @property
+    def size(self) -> int:
+        """How many numbers must be stored to predict."""
+        if isinstance(self.model, Constant):
+            return 1
+        return self.classifier.family.size(self.model) + self.preprocessing.size
+
+
+def fit_untuned(classifier: Classifier, dataset: Dataset, seed: int) -> Fitted:
+    """Fit a classifier that has no candidates to choose among."""
+    preprocessing, training = prepare(classifier, dataset, seed)
+    training = weighted(training, classifier)
+    return Fitted(classifier, preprocessing, training, fit_model(classifier, training))
+
+
+def preparation(classifier: Classifier) -> tuple[object, ...]:
+    """Classifiers that agree in this can share one `prepare`."""
+    family = classifier.family
+    aside = family.sets_rows_aside(classifier.settings)
+    return classifier.features, classifier.scale, aside, family.takes_raw_columns
+
+
+def prepare(
+    classifier: Classifier, dataset: Dataset, seed: int
+) -> tuple[Preprocessing | RawColumns, Training]:
+    """Learn the preprocessing and apply it to the rows."""
+    aside, seen = np.zeros(len(dataset), dtype=bool), dataset.x
+    if classifier.family.sets_rows_aside(classifier.settings):
+        aside = rows_aside(len(dataset), seed)
+        seen = seen[aside]
+    preprocessing = (
+        RawColumns(dataset.columns, classifier.features)
+        if classifier.family.takes_raw_columns
+        else learn_preprocessing(seen, dataset.columns, classifier.features, classifier.scale)
+    )
+    x = preprocessing.apply(dataset.x)
+    return preprocessing, Training(x, dataset.y, len(dataset.classes), seed, aside)
+
+
+def weighted(training: Training, classifier: Classifier) -> Training:
+    """The same rows with the classifier's class weights."""
+    if classifier.class_weight is None:
+        return training
+    if classifier.class_weight != "balanced":
+        return replace(training, class_weight=np.array(classifier.class_weight))
+    counts = np.bincount(training.y, minlength=training.classes)
+    return replace(
+        training, class_weight=len(training.y) / np.count_nonzero(counts) / counts.clip(1)
+    )
+
+
+def has_one_class(training: Training) -> bool:
+    """Whether there is nothing to learn. A family that sets rows aside copes by itself."""
+    return not training.aside.any() and bool((training.y == training.y[0]).all())
+
+
+def fit_model(classifier: Classifier, training: Training) -> Model:
+    """The family's fit on prepared rows."""
+    if has_one_class(training):
+        warnings.warn("A training part held one class, so that class was predicted.", stacklevel=1)
+        return Constant(int(training.y[0]))
+    return classifier.family.fit(classifier.settings, training)
+
+
+def decide(classifier: Classifier, model: Model, queries: Floats) -> Ints:
+    """The class of each prepared row, by the classifier's threshold if it has one."""
+    positive = classifier.metric.positive
+    if classifier.threshold is None or positive is None:
+        return _checked(model.predict(queries.copy()), len(queries))
+    return by_threshold(positive_scores(model, queries, positive), classifier.threshold, positive)
+
+
+def by_threshold(scores: Floats, threshold: float, positive: int) -> Ints:
+    """Of two classes, the positive one where its score reaches the threshold."""
+    return np.where(scores >= threshold, positive, 1 - positive)
+
+
+def positive_scores(model: Model, queries: Floats, positive: int) -> Floats:
+    """The positive class's probability, or else the logistic function of its decision value."""
+    if hasattr(model, "predict_proba") and len(getattr(model, "classes_", ())) == 2:
+        scores: Floats = model.predict_proba(queries)[:, positive]
+    elif hasattr(model, "decision_function"):
+        scores = (1 + np.tanh(model.decision_function(queries) * (positive - 0.5))) / 2
+    else:
+        scores = (model.predict(queries) == positive).astype(np.float64)
+    return scores
+
+
+def _checked(predicted: object, rows: int) -> Ints:
+    labels = np.asarray(predicted).reshape(rows)
+    codes = labels.astype(np.int64)
+    if not np.array_equal(codes, labels):
+        raise ValueError("The classifier predicted something that is no class.")
+    return codes

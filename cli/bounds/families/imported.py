@@ -1,0 +1,176 @@
+"""Any scikit-learn-compatible classifier: a class named by its import path, or an object."""
+
+import hashlib
+import inspect
+import io
+import pickle
+import sys
+from abc import abstractmethod
+from importlib import import_module
+from typing import Any
+
+import numpy as np
+from pydantic import ConfigDict
+
+from bounds.errors import ConfigError, suggest
+from bounds.families.family import Family, Model, Settings, Shape, Training
+
+
+class Parameters(Settings):
+    """Whatever the classifier takes; `problem` checks them against it."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+class _Foreign(Family[Parameters]):
+    summary = "A scikit-learn-compatible classifier."
+    settings = Parameters
+
+    @abstractmethod
+    def build(self, settings: Parameters) -> Any:
+        """A new, unfitted classifier."""
+
+    def fit(self, settings: Parameters, training: Training) -> Model:
+        classifier = self.build(settings)
+        parameters = classifier.get_params()
+        unseeded = [
+            key
+            for key, value in parameters.items()
+            if key.rpartition("__")[2] == "random_state" and value is None
+        ]
+        classifier.set_params(**dict.fromkeys(unseeded, training.seed))
+        weights = {}
+        if training.class_weight is not None and "class_weight" in parameters:
+            classifier.set_params(class_weight=training.weights_by_label())
+        elif training.class_weight is not None:
+            weights = {"sample_weight": training.row_weights()}
+        # Other classifiers share these rows, and a foreign one may work in place.
+        classifier.fit(training.x.copy(), training.y.copy(), **weights)
+        model: Model = classifier
+        return model
+
+    def size(self, model: Any) -> int:
+        counter = _NumberCounter(io.BytesIO())
+        counter.dump(model)
+        return counter.numbers
+
+    def problem(self, settings: Parameters, shape: Shape) -> str | None:
+        classifier = self.build(settings)
+        try:
+            # scikit-learn's own classes can check their values before any fit.
+            if hasattr(classifier, "_parameter_constraints"):
+                classifier._validate_params()
+        except ValueError as error:
+            key = next((key for key in settings.model_dump() if f"'{key}'" in str(error)), None)
+            raise ConfigError(str(error), key=key) from error
+        return None
+
+    def weighs_classes(self, settings: Parameters) -> bool:
+        classifier = self.build(settings)
+        takes = {*classifier.get_params(), *inspect.signature(classifier.fit).parameters}
+        return bool(takes & {"class_weight", "sample_weight"})
+
+    def gives_scores(self, settings: Parameters) -> bool:
+        classifier = self.build(settings)
+        return hasattr(classifier, "predict_proba") or hasattr(classifier, "decision_function")
+
+
+class Imported(_Foreign):
+    """A classifier class. Nothing is called until it is known to be one."""
+
+    def __init__(self, path: str) -> None:
+        self.name = path
+
+    def build(self, settings: Parameters) -> Any:
+        from sklearn.base import is_classifier
+
+        found = self._find_class()
+        given, signature = settings.model_dump(), inspect.signature(found).parameters
+        if not any(each.kind is each.VAR_KEYWORD for each in signature.values()):
+            _check_names(self.name, given, list(signature))
+        try:
+            classifier = found(**given)
+        except (TypeError, ValueError) as error:
+            raise ConfigError(f"{self.name} cannot be built: {error}", key="family") from error
+        if hasattr(classifier, "__sklearn_tags__") and not is_classifier(classifier):
+            raise self._refusal("it does not predict classes")
+        return classifier
+
+    def _find_class(self) -> type:
+        parts = self.name.split(".")
+        # Importing a module runs it: refuse scripts and the standard library unseen.
+        if parts[0] in sys.stdlib_module_names or not all(
+            part.isidentifier() and not part.startswith("__") for part in parts
+        ):
+            raise self._refusal("a config can name nothing else")
+        module_name, _, class_name = self.name.rpartition(".")
+        try:
+            module = import_module(module_name)
+        except (Exception, SystemExit) as error:
+            message = f"Cannot import {module_name}: {error}. Check the path, or install it."
+            raise ConfigError(message, key="family") from error
+        found = getattr(module, class_name, None)
+        if found is None:
+            names = [name for name in dir(module) if name[0].isupper()]
+            message = f"{module_name} has no class '{class_name}'. {suggest(class_name, names)}"
+            raise ConfigError(message, key="family")
+        if not isinstance(found, type) or not _has_classifier_methods(found):
+            raise self._refusal("it must be a class with fit, predict and get_params")
+        return found
+
+    def _refusal(self, why: str) -> ConfigError:
+        return ConfigError(f"{self.name} is not a classifier class: {why}.", key="family")
+
+
+class Given(_Foreign):
+    """A classifier or pipeline handed over from Python. Each fit works on a clone of it."""
+
+    def __init__(self, classifier: Any) -> None:
+        import cloudpickle
+        import joblib
+        from sklearn.base import clone, is_classifier
+
+        kind = type(classifier).__name__
+        if isinstance(classifier, type) or not _has_classifier_methods(classifier):
+            raise ConfigError(f"A {kind} is no classifier: it needs fit, predict and get_params.")
+        if hasattr(classifier, "__sklearn_tags__") and not is_classifier(classifier):
+            raise ConfigError(f"This {kind} is no classifier: it does not predict classes.")
+        self._classifier = clone(classifier)
+        self.takes_raw_columns = hasattr(classifier, "steps")
+        # The name is part of a run's identity, so it must change when the object does,
+        # even by the body of a function that was typed into a notebook.
+        pickled = cloudpickle.dumps(self._classifier)
+        by_value = b"cloudpickle" in pickled
+        digest = hashlib.sha256(pickled).hexdigest() if by_value else joblib.hash(self._classifier)
+        self.name = f"{kind}@{digest[:12]}"
+
+    def build(self, settings: Parameters) -> Any:
+        from sklearn.base import clone
+
+        _check_names(self.name, settings.model_dump(), list(self._classifier.get_params()))
+        return clone(self._classifier).set_params(**settings.model_dump())
+
+
+def _has_classifier_methods(candidate: object) -> bool:
+    return all(hasattr(candidate, method) for method in ("fit", "predict", "get_params"))
+
+
+def _check_names(family: str, given: dict[str, Any], valid: list[str]) -> None:
+    for key in given:
+        if key not in valid:
+            raise ConfigError(f"{family} has no parameter '{key}'. {suggest(key, valid)}", key=key)
+
+
+class _NumberCounter(pickle.Pickler):
+    """Counts the cells of every array that a model holds; pickling is the way to reach them all."""
+
+    numbers = 0
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, np.ndarray | np.generic) and value.dtype != object:
+            self.numbers += value.size * len(value.dtype.names or "1")
+            return int, ()
+        if value is not int and (inspect.isfunction(value) or isinstance(value, type)):
+            if "<" in value.__qualname__ or value.__module__ == "__main__":
+                return int, ()  # code holds no numbers, and local code cannot be pickled
+        return NotImplemented

@@ -1,0 +1,70 @@
+"""The vote of the k nearest rows, with a tie rule that ignores class names and row order.
+
+Every row as near as the kth votes. A tied vote goes to the tied class with the nearest row; if
+that ties too, to the one with more training rows; and last, to the one whose rows sort first.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from bounds.families.neighbours import TIED, TrainingSets
+from bounds.stats.arrays import Floats, Ints, Mask
+
+
+@dataclass(frozen=True, eq=False)
+class Electorate:
+    """Labelled training sets. `ks` has a row for each k to try and a column for each set."""
+
+    sets: TrainingSets
+    y: Ints
+    classes: int
+    ks: Ints
+    class_weight: Floats | None = None
+
+    def predict(self, queries: Floats, sets: Ints) -> Ints:
+        """The winning class, by k and query."""
+        tied = np.empty((len(self.ks), len(queries), self.classes), dtype=bool)
+        for block, votes, nearest in self._polls(queries, sets):
+            nearest = np.where(votes * TIED >= votes.max(axis=2, keepdims=True), nearest, np.inf)
+            tied[:, block] = nearest <= nearest.min(axis=2, keepdims=True) * TIED
+        winners: Ints = tied.argmax(axis=2)
+        undecided: Mask = (tied.sum(axis=2) > 1).any(axis=0)
+        for each in np.unique(sets[undecided]):
+            block = np.flatnonzero(undecided & (sets == each))
+            order = self._precedence(self.sets.copies[each])
+            winners[:, block] = order[tied[:, block][:, :, order].argmax(axis=2)]
+        return winners
+
+    def shares(self, queries: Floats, sets: Ints) -> Floats:
+        """Each class's share of the vote, by k and query."""
+        shares = np.empty((len(self.ks), len(queries), self.classes))
+        for block, votes, _ in self._polls(queries, sets):
+            shares[:, block] = votes / votes.sum(axis=2, keepdims=True)
+        return shares
+
+    def _polls(self, queries: Floats, sets: Ints) -> Iterator[tuple[Ints, Floats, Floats]]:
+        """Blocks of queries, their votes by k and class, and each class's nearest distance."""
+        ks = self.ks[:, sets]
+        for found in self.sets.search(queries, sets, ks.max(axis=0)):
+            each = np.arange(len(found.queries))
+            of_class = self.y[found.rows][:, :, None] == np.arange(self.classes)
+            reach = np.stack([found.reach(k) for k in ks[:, found.queries]], axis=1)
+            voters = (found.distances[:, None, :] <= reach[:, :, None]) * found.copies[:, None, :]
+            votes = (voters @ of_class.astype(np.float64)).transpose(1, 0, 2)
+            if self.class_weight is not None:
+                votes = votes * self.class_weight
+            # A class with no row on the shortlist has no vote, so its distance is never read.
+            yield found.queries, votes, found.distances[each[:, None], of_class.argmax(axis=1)]
+
+    def _precedence(self, copies: Floats) -> Ints:
+        sizes = np.bincount(self.y, copies, minlength=self.classes)
+        if len(np.unique(sizes)) == len(sizes):
+            return np.argsort(-sizes)
+        rows = np.repeat(np.arange(len(copies)), copies.astype(np.int64))
+        x, y = self.sets.x[rows], self.y[rows]
+        by_content = sorted(
+            range(self.classes), key=lambda c: (-sizes[c], sorted(x[y == c].tolist()))
+        )
+        return np.array(by_content, dtype=np.int64)
