@@ -1,14 +1,20 @@
 """The soft-margin support vector machine."""
 
+import math
 from collections.abc import Sequence
 from typing import Any, Literal
 
+import numpy as np
+from msgspec.structs import replace
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from bounds.estimators.split import Split
 from bounds.families import svm_fast
-from bounds.families.family import Family, Model, Scale, Settings, Training
+from bounds.families.compressed import CompressedFamily
+from bounds.families.family import Model, Scale, Settings, Shape, Training
 from bounds.stats.arrays import Floats, Ints
+from bounds.stats.training_bounds import SHARPNESS, gibbs_loss, ramp_losses
+from bounds.store.certificate import Certificate, Margins, Method, Obstacle
 
 # The solver can run for hours on unscaled data; past this many steps it stops and warns.
 MOST_STEPS = 10_000_000
@@ -44,7 +50,7 @@ class SvmSettings(Settings):
         }
 
 
-class Svm(Family[SvmSettings]):
+class Svm(CompressedFamily[SvmSettings]):
     name = "svm"
     summary = "A support vector machine with a linear, polynomial or RBF kernel."
     settings = SvmSettings
@@ -53,12 +59,39 @@ class Svm(Family[SvmSettings]):
     def fit(self, settings: SvmSettings, training: Training) -> Model:
         from sklearn.svm import SVC
 
+        if settings.certify:
+            return super().fit(settings, training)
         model: Model = SVC(**settings.parameters(training)).fit(training.x, training.y)
         return model
 
+    def build(self, settings: SvmSettings, training: Training) -> Any:
+        from bounds.families.certified.svm import CertifiedSVC
+
+        kernel = "poly" if settings.kernel == "polynomial" else settings.kernel
+        shared = settings.model_dump(exclude={"kernel", "certify"})
+        return CertifiedSVC(kernel, **shared, class_weight=training.weights_by_label())
+
+    def problem(self, settings: SvmSettings, shape: Shape) -> str | None:
+        if settings.certify and settings.kernel.startswith("poly") and settings.coef0 < 0:
+            return "No risk bound covers a polynomial kernel with a negative coef0. Raise it to 0."
+        return None
+
+    def sets_rows_aside(self, settings: SvmSettings) -> bool:
+        return settings.certify
+
+    def certify(self, settings: SvmSettings, model: Any, training: Training) -> Certificate:
+        if not settings.certify:
+            return Certificate(obstacles={"preferent": "not_certified"})
+        certificate = replace(
+            super().certify(settings, model, training),
+            preferent_size=model.preferent_size(training.x, training.y, training.aside),
+            headline=["preferent"],
+        )
+        return _with_two_class_bounds(certificate, model, training)
+
     def size(self, model: Any) -> int:
         if model.kernel == "linear":
-            return int(model.coef_.size + model.intercept_.size)
+            return int(model.intercept_.size * (model.n_features_in_ + 1))
         return int(model.support_vectors_.size + model.dual_coef_.size + model.intercept_.size)
 
     def weighs_classes(self, settings: SvmSettings) -> bool:
@@ -81,6 +114,32 @@ class Svm(Family[SvmSettings]):
         return svm_fast.skip_idle_rows(
             [each.parameters(unscaled) for each in grid], unscaled, splits
         )
+
+
+def _with_two_class_bounds(certificate: Certificate, model: Any, training: Training) -> Certificate:
+    """Add the VC and margin bounds, which need both classes to be named before the counted rows."""
+    classes = len(np.unique(training.y))
+    if classes > 2 or len(np.unique(training.y[training.aside])) < 2 or not certificate.rows:
+        obstacle: Obstacle = "many_classes" if classes > 2 else "class_not_set_aside"
+        methods: list[Method] = ["vc", "rademacher_margin", "pac_bayes_margin"]
+        return replace(certificate, obstacles=dict.fromkeys(methods, obstacle))
+    x, y = training.x[~training.aside], training.y[~training.aside]
+    margins, diagonal = model.normalised_margins(x, y), model.kernel_.diagonal(x) + 1
+    losses = Margins(
+        ramp_losses=_rounded_up(ramp_losses(margins)),
+        gibbs_losses=_rounded_up([gibbs_loss(margins, diagonal, mu) for mu in SHARPNESS]),
+        trace=float(diagonal.sum()),
+    )
+    if model.kernel == "rbf":
+        return replace(certificate, margins=losses, obstacles={"vc": "infinite_vc"})
+    degree = 1 if model.kernel == "linear" else model.degree
+    # Any dimension above the rows gives the same empty bound, so a huge one need not be exact.
+    dimension = min(math.comb(x.shape[1] + degree, degree), 2**53)
+    return replace(certificate, margins=losses, vc_dimension=dimension)
+
+
+def _rounded_up(losses: list[float]) -> list[float]:
+    return [math.ceil(loss * 1e9) / 1e9 for loss in losses]
 
 
 FAMILY = Svm()

@@ -1,0 +1,1 @@
+"""The scikit-learn classifiers behind the families that have risk bounds."""

@@ -1,0 +1,91 @@
+"""Pick-to-Learn: a risk bound for any other family."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from msgspec.structs import replace
+from pydantic import Field, PositiveInt, ValidationError
+
+from bounds.errors import ConfigError, suggest
+from bounds.families.compressed import CompressedFamily
+from bounds.families.family import Family, Model, Settings, Shape, Training
+from bounds.families.majority import Constant
+from bounds.families.table import find_family
+from bounds.store.certificate import Certificate
+
+
+class PickToLearnSettings(Settings):
+    base: dict[str, Any] = Field(
+        {"family": "svm"}, description="The classifier to wrap: its family and its settings."
+    )
+    max_picks: PositiveInt = Field(1000, description="The most rows to pick, at one fit each.")
+
+    def wrapped(self) -> tuple[Family[Any], Settings]:
+        """The family that `base` names, and its settings."""
+        given = dict(self.base)
+        name = given.pop("family", None)
+        if not isinstance(name, str):
+            raise ConfigError("base needs a family, as in base: {family: svm, C: 10}.", key="base")
+        family = find_family(name)
+        try:
+            return family, family.settings.model_validate(given)
+        except ValidationError as error:
+            raise ConfigError(_complaint(family, error), key="base") from error
+
+
+class PickToLearn(CompressedFamily[PickToLearnSettings]):
+    name = "pick_to_learn"
+    summary = "Any other classifier, trained on the rows it needs most, with a risk bound."
+    settings = PickToLearnSettings
+
+    def build(self, settings: PickToLearnSettings, training: Training) -> Any:
+        from bounds.families.certified.pick_to_learn import FamilyPickToLearn
+
+        return FamilyPickToLearn(
+            *settings.wrapped(),
+            training.class_weight,
+            training.positive,
+            settings.max_picks,
+            training.seed,
+        )
+
+    def fit_grid(self, grid: Sequence[PickToLearnSettings], training: Training) -> list[Model]:
+        from bounds.families.certified.pick_to_learn import Screen
+
+        learners = [self.build(settings, training) for settings in grid]
+        rows = learners[0].read(training.x, training.y, training.aside)
+        screen = Screen(rows)
+        return [learner.adopt(rows, learner.describe(rows, screen)) for learner in learners]
+
+    def size(self, model: Any) -> int:
+        if isinstance(model.estimator_, Constant):
+            return 1
+        return int(model.family.size(model.estimator_))
+
+    def problem(self, settings: PickToLearnSettings, shape: Shape) -> str | None:
+        family, wrapped = settings.wrapped()
+        return family.problem(wrapped, shape)
+
+    def weighs_classes(self, settings: PickToLearnSettings) -> bool:
+        family, wrapped = settings.wrapped()
+        return family.weighs_classes(wrapped)
+
+    def certify(self, settings: PickToLearnSettings, model: Any, training: Training) -> Certificate:
+        certificate = super().certify(settings, model, training)
+        assert certificate.compression is not None
+        size = len(certificate.compression.rows) + certificate.compression.errors
+        return replace(certificate, preferent_size=size, headline=["preferent"])
+
+
+def _complaint(family: Family[Any], error: ValidationError) -> str:
+    first = error.errors()[0]
+    key = str(first["loc"][0])
+    if key in ("scale", "features", "tune", "select", "class_weight"):
+        return f"'{key}' belongs beside base, not inside it."
+    if first["type"] == "extra_forbidden":
+        choices = suggest(key, family.settings.model_fields)
+        return f"In base, {family.name} has no setting '{key}'. {choices}"
+    return f"In base, {key} cannot be {first['input']!r}: {first['msg'].lower()}."
+
+
+FAMILY = PickToLearn()
