@@ -17,6 +17,30 @@ class Column:
     name: str
     position: int  # in the file, counted from 1
     categories: tuple[str, ...] | None = None
+    dates: bool = False  # its cells are days since 1970
+
+
+@dataclass(frozen=True)
+class DataWarning:
+    """Something about the data, or about how they were read, that a user should know."""
+
+    kind: str
+    message: str
+    column: str | None = None
+
+
+@dataclass(frozen=True)
+class Layout:
+    """The file that a data set came from, so that further files can be matched with it."""
+
+    description: str  # how it was read, in words
+    names: tuple[str, ...]  # of all its columns, features or not
+    targets: tuple[str, ...]
+    header: bool
+    separator: str | None = None
+    decimal: str | None = None
+    group: str | None = None  # the column
+    group_names: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +60,8 @@ class Dataset:
     groups: Ints | None = None  # rows with one code stay on one side of every split
     time: Ints | None = None  # each row's rank in time; simultaneous rows share a rank
     test: "Dataset | None" = None
+    layout: Layout | None = None
+    notes: tuple[DataWarning, ...] = ()  # what the reader skipped or assumed
 
     def __len__(self) -> int:
         return len(self.y)

@@ -1,0 +1,66 @@
+"""Feature columns as a matrix of numbers."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from bounds.data import limits
+from bounds.data.codes import Coded, encode
+from bounds.data.dataset import Column, DataWarning
+from bounds.data.table import Table, mention, quote, some
+from bounds.data.values import kind_of, missing_in_text, read_dates, read_numbers
+from bounds.errors import DataError
+from bounds.stats.arrays import Floats
+
+
+@dataclass(frozen=True)
+class Features:
+    x: Floats
+    columns: tuple[Column, ...]
+    notes: tuple[DataWarning, ...]
+
+
+def describe_columns(table: Table, indices: Sequence[int], text: Collection[int]) -> list[Column]:
+    """The kind of each feature. Text columns start with no categories."""
+    kinds = ["text" if index in text else kind_of(table, index) for index in indices]
+    return [
+        Column(table.names[i], table.positions[i], () if kind == "text" else None, kind == "date")
+        for i, kind in zip(indices, kinds, strict=True)
+    ]
+
+
+def read_features(table: Table, indices: Sequence[int], columns: Sequence[Column]) -> Features:
+    """The table's columns at `indices`, read as `columns` says. New categories are appended."""
+    x = np.empty((len(table), len(columns)))
+    read, notes = list(columns), []
+    for at, (index, column) in enumerate(zip(indices, columns, strict=True)):
+        if column.categories is None:
+            x[:, at] = read_dates(table, index) if column.dates else read_numbers(table, index)
+            continue
+        cells = table.cells(index)
+        missing = {cell for cell in set(cells) if missing_in_text(cell, table.reading)}
+        coded = encode([None if cell in missing else cell for cell in cells], column.categories)
+        x[:, at] = np.where(coded.codes < 0, np.nan, coded.codes)
+        read[at] = replace(column, categories=coded.words)
+        notes += respelling_notes(coded, table.origin, column.name)
+    _check_width(table, read)
+    return Features(x, tuple(read), tuple(notes))
+
+
+def respelling_notes(coded: Coded, origin: str, name: str) -> list[DataWarning]:
+    pairs = [f"{quote(cell)} as {quote(word)}" for cell, word in coded.respelled.items()]
+    message = f"{origin}, {mention(name)}: read {some(pairs, 3)}, to match the training data."
+    return [DataWarning("respelled", message, name)] if pairs else []
+
+
+def _check_width(table: Table, columns: Sequence[Column]) -> None:
+    widths = [len(column.categories or "1") for column in columns]
+    if len(table) * sum(widths) > limits.MAX_ENCODED_CELLS:
+        widest = columns[widths.index(max(widths))]
+        raise DataError(
+            f"{table.origin}: {mention(widest.name)} has {max(widths):,} categories. With a "
+            f"column for each, the data pass the limit of {limits.MAX_ENCODED_CELLS:,} cells. "
+            "List it under `drop`.",
+            "drop",
+        )

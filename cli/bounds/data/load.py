@@ -1,0 +1,216 @@
+"""From a source to a data set."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bounds.data import roles
+from bounds.data.arrays import from_memory, with_labels
+from bounds.data.builtin import read_builtin
+from bounds.data.codes import encode
+from bounds.data.dataset import Dataset, DataWarning, Layout
+from bounds.data.features import describe_columns, read_features, respelling_notes
+from bounds.data.header import Expectation
+from bounds.data.matching import match_columns
+from bounds.data.read import read_table
+from bounds.data.source import Group, Source, listed
+from bounds.data.table import Table, mention, quote
+from bounds.errors import DataError
+from bounds.stats.arrays import Floats, Ints
+
+
+@dataclass(frozen=True)
+class _Parts:
+    """The part that each column of a table plays, by index."""
+
+    targets: list[int]
+    group: int | None
+    time: int | None
+    features: list[int]
+
+
+def load_dataset(source: Source, base: Path) -> Dataset:
+    """Read a data set and its test file. Paths are relative to `base`."""
+    with _blame("path" if source.path else "builtin" if source.builtin else "data"):
+        dataset = _training_set(_training_table(source, base), source)
+    if source.test is None:
+        return dataset
+    with _blame("test"):
+        test = base / source.test.expanduser() if isinstance(source.test, Path) else source.test
+        return replace(dataset, test=_test_set(test, source, dataset))
+
+
+def load_features(path: Path | Any, source: Source, like: Dataset) -> tuple[Floats, Ints]:
+    """New rows, from a file or from memory, coded like a training set; and their row numbers.
+
+    A category that training did not have gets a code past the known ones.
+    """
+    layout = _layout_of(like)
+    table = _further_table(path, source, layout, "the new data")
+    table, indices = match_columns(table, layout, [column.name for column in like.columns])
+    return read_features(table, indices, like.columns).x, table.lines
+
+
+@contextmanager
+def _blame(key: str) -> Iterator[None]:
+    """Errors about a file's content point to the key that names the file."""
+    try:
+        yield
+    except DataError as error:
+        error.key = key if key == "test" or error.key is None else error.key
+        raise
+
+
+def _training_table(source: Source, base: Path) -> Table:
+    labels = source.target if isinstance(source.target, np.ndarray) else None
+    if source.data is not None:
+        return from_memory(source.data, "the data", source, labels)
+    if labels is not None:
+        raise DataError("Labels in an array go with `data`. For a file, name a column.", "target")
+    if source.path is None:
+        return read_builtin(str(source.builtin), source)
+    refs = [*_target_refs(source), *listed(source.drop), _group(source)[0], source.time]
+    names = [ref for ref in refs if isinstance(ref, str)]
+    return read_table(base / source.path.expanduser(), source, Expectation(names))
+
+
+def _target_refs(source: Source) -> Sequence[str | int]:
+    return (-1,) if isinstance(source.target, np.ndarray) else listed(source.target) or (-1,)
+
+
+def _group(source: Source) -> tuple[str | int | None, str | None]:
+    if isinstance(source.group, Group):
+        return source.group.column, source.group.pattern
+    return source.group, None
+
+
+def _assign(table: Table, source: Source) -> _Parts:
+    if len(table.names) < 2:
+        raise DataError(
+            f"{table.origin} has one column, and a data set needs features and a label. If it "
+            "has more, set `separator` to the character between them."
+        )
+    targets = sorted({table.find(ref, "target") for ref in _target_refs(source)})
+    group_ref = _group(source)[0]
+    group = None if group_ref is None else table.find(group_ref, "group")
+    time = None if source.time is None else table.find(source.time, "time")
+    dropped = {table.find(ref, "drop") for ref in listed(source.drop)}
+    for key, taken in (("drop", dropped), ("group", {group}), ("time", {time})):
+        for index in set(targets) & taken:
+            raise DataError(
+                f"{table.origin}: {mention(table.names[index])} is the label, and is also under "
+                f"`{key}`. Set `target` to the label's column, or change `{key}`.",
+                key,
+            )
+    others = {*targets, *dropped, group, time, table.index_column}
+    features = [index for index in range(len(table.names)) if index not in others]
+    if not features:
+        raise DataError(f"{table.origin} has no column left to learn from.", "drop")
+    return _Parts(targets, group, time, features)
+
+
+def _training_set(table: Table, source: Source) -> Dataset:
+    parts = _assign(table, source)
+    labels = encode(roles.read_labels(table, parts.targets))
+    if len(labels.words) < 2:
+        raise DataError(
+            f"{table.origin}: every row has the label {quote(labels.words[0])} in "
+            f"{mention(table.names[parts.targets[0]])}, and it takes two classes to classify. Set "
+            "`target` to the column with the labels.",
+            "target",
+        )
+    text = {table.find(ref, "categorical") for ref in listed(source.categorical)}
+    features = read_features(table, parts.features, describe_columns(table, parts.features, text))
+    layout, groups = _describe(table, parts.targets), None
+    if parts.group is not None:
+        coded = encode(roles.read_groups(table, parts.group, _group(source)[1]))
+        layout = replace(layout, group=table.names[parts.group], group_names=coded.words)
+        groups = coded.codes
+    return Dataset(
+        x=features.x,
+        y=labels.codes,
+        columns=features.columns,
+        classes=labels.words,
+        row_numbers=table.lines,
+        positive=roles.find_positive(source.positive, labels.words, table.origin),
+        groups=groups,
+        time=None if parts.time is None else roles.read_time(table, parts.time),
+        layout=layout,
+        notes=(*table.notes, *_index_note(table, parts, source)),
+    )
+
+
+def _index_note(table: Table, parts: _Parts, source: Source) -> list[DataWarning]:
+    mentioned = [*parts.targets, parts.group, parts.time, *map(table.find, listed(source.drop))]
+    if table.index_column is None or table.index_column in mentioned:
+        return []
+    name = table.names[table.index_column]
+    message = (
+        f"{table.origin}: left out {mention(name)}, an index without a name. If it is a "
+        "feature, give it a name in the header."
+    )
+    return [DataWarning("index_column", message, name)]
+
+
+def _describe(table: Table, targets: Sequence[int]) -> Layout:
+    return Layout(
+        description=table.description,
+        names=tuple(
+            n for i, n in enumerate(table.names) if i != table.index_column or i in targets
+        ),
+        targets=tuple(table.names[index] for index in targets),
+        header=table.header,
+        separator=table.separator,
+        decimal=min(table.decimals) if len(table.decimals) == 1 else None,
+    )
+
+
+def _layout_of(dataset: Dataset) -> Layout:
+    names = tuple(column.name for column in dataset.columns)
+    return dataset.layout or Layout("", names, targets=(), header=True)
+
+
+def _further_table(rows: Path | Any, source: Source, layout: Layout, origin: str) -> Table:
+    if not isinstance(rows, Path | str):
+        return from_memory(rows, origin, source)
+    # Its own cells and the training file's names tell whether this file has a header.
+    reading = source.model_copy(update={"header": None})
+    names = [name for name in layout.names if layout.header]
+    table = read_table(Path(rows), reading, Expectation(names, layout.header))
+    same_program = table.separator == layout.separator
+    return replace(table, usual_decimal=layout.decimal) if same_program else table
+
+
+def _test_set(rows: Path | Any, source: Source, train: Dataset) -> Dataset:
+    layout, names = _layout_of(train), [column.name for column in train.columns]
+    rows, given = rows if isinstance(rows, tuple) else (rows, None)
+    table = _further_table(rows, source, layout, "the test data")
+    # Related rows count as one in a test file too, so it needs the column that names them.
+    grouping = [] if layout.group is None else [layout.group]
+    labelling = layout.targets if given is None else ()
+    table, found = match_columns(table, layout, [*names, *grouping, *labelling])
+    indices, targets = found[: len(names)], found[len(names) + len(grouping) :]
+    if given is not None:
+        table, targets = with_labels(table, given), [len(table.names)]
+    groups = None
+    if grouping:
+        cells = roles.read_groups(table, found[len(names)], _group(source)[1])
+        groups = encode(cells, layout.group_names).codes
+    labels = encode(roles.read_labels(table, targets), train.classes)
+    features = read_features(table, indices, train.columns)
+    respelled = respelling_notes(labels, table.origin, table.names[targets[0]])
+    return Dataset(
+        x=features.x,
+        y=labels.codes,
+        columns=features.columns,
+        classes=labels.words,
+        row_numbers=table.lines,
+        positive=train.positive,
+        groups=groups,
+        layout=_describe(table, targets),
+        notes=(*table.notes, *features.notes, *respelled),
+    )

@@ -1,0 +1,157 @@
+"""Where a data set is and how to read it: the keys of one entry under `datasets`."""
+
+import codecs
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    StrictStr,
+    field_validator,
+    model_validator,
+)
+from pydantic.json_schema import SkipJsonSchema
+
+ColumnRef = StrictStr | StrictInt
+_STRICT = ConfigDict(frozen=True, extra="forbid", defer_build=True, arbitrary_types_allowed=True)
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " "}
+
+
+class Group(BaseModel):
+    """Groups named by a part of each cell."""
+
+    model_config = _STRICT
+
+    column: ColumnRef = Field(description="The column that names each row's group.")
+    pattern: str | None = Field(
+        None,
+        max_length=200,
+        description="A regular expression. Its first bracketed part, or else all that it "
+        "matches, is the group.",
+    )
+
+
+class Reading(BaseModel):
+    """The keys that settle how a file is read. Each is worked out from the file if left out."""
+
+    model_config = _STRICT
+
+    sheet: ColumnRef | None = Field(
+        None, description="The sheet of an Excel workbook: a name, or a position from 1."
+    )
+    separator: str | None = Field(
+        None, description="One character, or comma, semicolon, tab or space (any run of spaces)."
+    )
+    decimal: Literal[".", ","] | None = Field(None, description="The decimal mark.")
+    encoding: str | None = Field(None, description="The text encoding, such as utf-8 or cp1251.")
+    header: StrictBool | Annotated[StrictInt, Field(ge=1)] | None = Field(
+        None, description="Whether a row names the columns, or the number of the line that does."
+    )
+    missing: tuple[str, ...] | str | None = Field(
+        None, description="The cells that stand for a missing feature, besides blanks."
+    )
+    date_order: Literal["dmy", "mdy"] | None = Field(
+        None, description="Whether 01/02/2024 has the day (dmy) or the month (mdy) first."
+    )
+
+    @field_validator("separator")
+    @classmethod
+    def _one_character(cls, value: str | None) -> str | None:
+        if value is None:
+            return None
+        value = _SEPARATORS.get(value.lower(), value)
+        if len(value) != 1 or value in "\"'\r\n\0":
+            raise ValueError("give one character, or comma, semicolon, tab or space")
+        return value
+
+    @field_validator("encoding")
+    @classmethod
+    def _known_encoding(cls, value: str | None) -> str | None:
+        if value is None:
+            return None
+        try:
+            "a".encode(value)
+        except (LookupError, ValueError):
+            raise ValueError("not a text encoding; try utf-8, utf-16 or cp1252") from None
+        return codecs.lookup(value).name
+
+    @field_validator("missing", mode="before")
+    @classmethod
+    def _markers_as_text(cls, value: Any) -> Any:
+        if value is None:
+            return None
+        markers = value if isinstance(value, list | tuple) else [value]
+        return tuple(str(m) if isinstance(m, int | float) else m for m in markers)
+
+
+class Source(Reading):
+    """One data set: a built-in one, a file, or data in memory."""
+
+    builtin: Literal["breast_cancer", "iris", "wine", "digits"] | None = Field(
+        None, description="A data set that comes with scikit-learn."
+    )
+    path: Path | None = Field(None, description="The data file, relative to the config.")
+    data: SkipJsonSchema[Any] = Field(None, description="An array or a data frame.")
+    target: ColumnRef | tuple[ColumnRef, ...] | SkipJsonSchema[np.ndarray] | None = Field(
+        None,
+        description="The label column: a name, or a position from 1 (default -1, the last). "
+        "A list names one-hot columns, one for each class.",
+    )
+    positive: StrictStr | StrictBool | StrictInt | float | None = Field(
+        None, description="The label of the class that is looked for."
+    )
+    drop: tuple[ColumnRef, ...] | ColumnRef = Field(
+        (), description="Columns that are no features: names or positions."
+    )
+    categorical: tuple[ColumnRef, ...] | ColumnRef = Field(
+        (), description="Columns to read as text, even where they hold numbers."
+    )
+    group: ColumnRef | Group | None = Field(
+        None, description="A column whose equal cells mark rows that no split may part."
+    )
+    time: ColumnRef | None = Field(
+        None, description="A column of numbers or dates that puts the rows in order."
+    )
+    test: Annotated[Any, Field(json_schema_extra={"type": ["string", "null"]})] = Field(
+        None, description="A separate test file, for the estimator `test`."
+    )
+
+    @field_validator("target", mode="before")
+    @classmethod
+    def _labels_as_array(cls, value: Any) -> Any:
+        if isinstance(value, np.generic):
+            return value.item()
+        return np.asarray(value) if hasattr(value, "__array__") else value
+
+    @field_validator("positive", mode="before")
+    @classmethod
+    def _plain_scalar(cls, value: Any) -> Any:
+        return value.item() if isinstance(value, np.generic) else value
+
+    @field_validator("test")
+    @classmethod
+    def _file_or_data(cls, value: Any) -> Any:
+        if isinstance(value, str | Path):
+            return Path(value)
+        pair = isinstance(value, tuple) and len(value) == 2
+        if value is None or pair or hasattr(value, "__array__"):
+            return value
+        raise ValueError("give the path of a file (from Python also a data frame, or (x, y))")
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if sum(origin is not None for origin in (self.builtin, self.path, self.data)) != 1:
+            raise ValueError("give either `path` or `builtin` (from Python also `data`)")
+        return self
+
+
+def listed(value: tuple[str | int, ...] | str | int | None) -> tuple[str | int, ...]:
+    """A key that takes one column or several, as several."""
+    if value is None:
+        return ()
+    return value if isinstance(value, tuple) else (value,)

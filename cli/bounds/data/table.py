@@ -1,0 +1,108 @@
+"""A file's cells, before any has been taken for a number, a category or a label."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from numpy.typing import NDArray
+
+from bounds.data.columns import locate
+from bounds.data.dataset import DataWarning
+from bounds.data.numerals import decimal_marks
+from bounds.data.source import Reading
+from bounds.stats.arrays import Ints
+
+# Text cells are kept as one string, a cell a line: a tenth of the memory of a list of strings,
+# and one regular expression can search a whole column. Formats that store numbers keep them.
+Cells = str | NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """Named columns of equal length. Columns with neither a name nor a cell are left out."""
+
+    origin: str  # the file, as messages call it
+    description: str
+    names: tuple[str, ...]
+    positions: tuple[int, ...]
+    columns: tuple[Cells, ...]
+    lines: Ints  # of each row in the file, counted from 1
+    reading: Reading
+    width: int = 0  # with the blank columns, in a format that can have them
+    header: bool = True
+    unit: str = "line"  # what `lines` counts
+    separator: str | None = None
+    usual_decimal: str | None = None  # holds if no cell shows the mark
+    text_columns: frozenset[int] = frozenset()  # those that the file itself declares as text
+    index_column: int | None = None  # row names, which a program added on saving
+    sparse: bool = False  # columns past the last one are zeros
+    notes: tuple[DataWarning, ...] = ()
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def cells(self, column: int) -> list[str]:
+        """A column as text, without the spaces around each cell."""
+        cells = self.columns[column]
+        if isinstance(cells, str):
+            return cells.split("\n")
+        return ["" if value != value else str(value) for value in cells.tolist()]
+
+    def find(self, ref: str | int, key: str | None = None) -> int:
+        """The index of the column with this name or position; `key` is blamed if there is none."""
+        return locate(ref, self.names, self.positions, self.origin, key, named=self.header)
+
+    def place(self, row: int, column: int) -> str:
+        """Where a user finds a cell."""
+        return f"{self.origin}, {self.unit} {self.lines[row]}, {mention(self.names[column])}"
+
+    @cached_property
+    def decimals(self) -> set[str]:
+        """The decimal marks that some cell shows beyond doubt."""
+        shown = [decimal_marks(cells) for cells in self.columns if isinstance(cells, str)]
+        return set().union(*shown)
+
+
+def pack(cells: Sequence[str]) -> str:
+    """Text cells as one string, without the differences that a reader of the file cannot see."""
+    packed = "\n".join(map(str.strip, cells))
+    if packed.count("\n") >= len(cells) or "\0" in packed:
+        packed = "\n".join(" ".join(cell.replace("\0", "").split()) for cell in cells)
+    if packed.isascii():
+        return packed
+    packed = packed.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
+    return unicodedata.normalize("NFC", packed)
+
+
+def unnamed(position: int) -> str:
+    return f"column {position}"
+
+
+def column_names(header: Sequence[str], positions: Iterable[int]) -> tuple[str, ...]:
+    """A name of its own for every column, also where the header has a gap or a repeat."""
+    repeated = {name for name, count in Counter(header).items() if count > 1}
+    return tuple(
+        unnamed(at) if not name else f"{name} ({unnamed(at)})" if name in repeated else name
+        for name, at in zip(header, positions, strict=True)
+    )
+
+
+def mention(name: str) -> str:
+    """A column as a sentence calls it."""
+    nameless = name.startswith("column ") and name[7:].isdigit()
+    return name if nameless else f"column {quote(name)}"
+
+
+def quote(text: str) -> str:
+    """A cell as a message shows it: short, and without control characters."""
+    shown = text if len(text) <= 40 else text[:37] + "..."
+    return "'" + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shown) + "'"
+
+
+def some(items: Sequence[object], most: int = 5) -> str:
+    """The first few of a list, for a message."""
+    shown = ", ".join(map(str, items[:most]))
+    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
