@@ -1,0 +1,61 @@
+"""What the simulation study measured. `make calibration` writes the file that this reads."""
+
+from functools import cache
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+
+from bounds.analysis.losses import Aspect
+from bounds.analysis.trials import Design
+
+# A `limit` is either end of an interval, taken alone; `winner` is the interval of the best of many.
+Claim = Literal["interval", "limit", "winner", "test", "difference", "difference_limit"]
+
+PATH = Path(__file__).with_name("measured.json")
+LEVELS = (0.90, 0.95, 0.99)
+
+
+class Result(msgspec.Struct, frozen=True, array_like=True):
+    """How one claim of one method fared under one scheme."""
+
+    holds: bool  # no cell is significantly short, at any of the levels
+    worst: float  # the largest share of failures in a cell, at 95%
+    cell: str
+
+
+class Range(msgspec.Struct, frozen=True):
+    """The least that a scheme was measured with, and on what kinds of split."""
+
+    units: int
+    splits: int
+    training_share: float
+    stratified: bool
+    grouped: bool
+
+
+class Measured(msgspec.Struct, frozen=True):
+    """The study in brief."""
+
+    ranges: dict[str, Range]  # by scheme
+    results: dict[str, Result]  # by `key`
+
+
+def scheme(design: Design) -> str:
+    """The name under which the study pools splits like these."""
+    if design.one_fit:
+        return "holdout"
+    if design.kind == "cv" and design.folds >= design.units:
+        return "loo"
+    return "repeated_cv" if design.kind == "cv" and design.repeats >= 5 else design.kind
+
+
+def key(scheme: str, aspect: Aspect, claim: Claim, method: str) -> str:
+    """Where a result is filed."""
+    return f"{scheme} {aspect} {claim} {method}"
+
+
+@cache
+def measured() -> Measured:
+    """The results that ship with the package."""
+    return msgspec.json.decode(PATH.read_bytes(), type=Measured)

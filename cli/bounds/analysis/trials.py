@@ -1,0 +1,146 @@
+"""Which row each stored prediction is about, and how the rows were split."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from bounds.estimators.split import Role, Split
+from bounds.stats.arrays import Ints, Mask
+from bounds.store.experiment import Evaluation
+from bounds.store.records import StoredSplit
+
+
+@dataclass(frozen=True)
+class Design:
+    """What the basis of a statement depends on, apart from its method."""
+
+    kind: str  # of estimator
+    units: int  # the rows that were split, or their groups
+    splits: int
+    repeats: int
+    halvings: int
+    training_share: float  # of the distinct rows, in the mean over splits
+    stratified: bool = False
+    grouped: bool = False
+    timed: bool = False
+    by_class: bool = False  # the class shares were chosen, not drawn
+
+    @property
+    def folds(self) -> int:
+        """The splits of one repeat."""
+        return self.splits // self.repeats
+
+    @property
+    def one_fit(self) -> bool:
+        """Whether one fitted classifier made all predictions, on rows that it had not seen."""
+        return self.kind in ("holdout", "test")
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """The labels of a data set, and what is known of how its rows are related."""
+
+    y: Ints
+    classes: tuple[str, ...]
+    groups: Ints | None = None
+    timed: bool = False
+    by_class: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Trials:
+    """The tested rows of all splits, end to end. One prediction of a row is a trial."""
+
+    design: Design
+    outline: Outline  # of the rows that `row` indexes
+    row: Ints  # by trial
+    split: Ints  # by trial
+    roles: tuple[Role, ...]  # by split
+    repeat: Ints  # by split
+
+    @classmethod
+    def of(cls, evaluation: Evaluation) -> "Trials":
+        """The trials of stored runs."""
+        labels, tested = evaluation.labels, evaluation.tested_labels
+        outline = Outline(
+            y=np.array(tested.y, dtype=np.int64),
+            classes=tuple(tested.classes),
+            groups=None if tested.groups is None else np.array(tested.groups, dtype=np.int64),
+            timed=labels.time is not None or tested.time is not None,
+            by_class=evaluation.dataset.sampling == "by_class",
+        )
+        estimator = evaluation.estimator
+        return cls.from_splits(estimator.kind, estimator.settings, evaluation.splits, outline)
+
+    @classmethod
+    def from_splits(
+        cls,
+        kind: str,
+        settings: Mapping[str, Any],
+        splits: Sequence[Split] | Sequence[StoredSplit],
+        outline: Outline,
+    ) -> "Trials":
+        """The trials of an estimator's splits."""
+        rows = len(outline.y)
+        main = [split for split in splits if split.role == "main"]
+        trained = [
+            rows - len(split.test) if split.train is None else len(np.unique(split.train))
+            for split in main
+        ]
+        design = Design(
+            kind=kind,
+            units=rows if outline.groups is None else len(np.unique(outline.groups)),
+            splits=len(main),
+            repeats=len({split.repeat for split in main}),
+            halvings=len({split.repeat for split in splits if split.role == "half"}) // 2,
+            training_share=sum(trained) / len(main) / rows,
+            stratified=bool(settings.get("stratify")),
+            grouped=outline.groups is not None,
+            timed=outline.timed,
+            by_class=outline.by_class,
+        )
+        return cls(
+            design,
+            outline,
+            row=np.fromiter(chain.from_iterable(split.test for split in splits), np.int64),
+            split=np.repeat(np.arange(len(splits)), [len(split.test) for split in splits]),
+            roles=tuple(split.role for split in splits),
+            repeat=np.array([split.repeat for split in splits], dtype=np.int64),
+        )
+
+    def having(self, role: Role) -> Mask:
+        """The trials of the splits with this role."""
+        return np.array([own == role for own in self.roles], dtype=bool)[self.split]
+
+    @cached_property
+    def main(self) -> Mask:
+        """The trials that make the estimate."""
+        return self.having("main")
+
+    @cached_property
+    def truth(self) -> Ints:
+        """The true class, by trial."""
+        return self.outline.y[self.row]
+
+    @cached_property
+    def times_tested(self) -> Ints:
+        """The main trials of each row."""
+        return np.bincount(self.row[self.main], minlength=len(self.outline.y))
+
+    @cached_property
+    def class_counts(self) -> Ints:
+        """The distinct rows of each class that were tested."""
+        tested = self.outline.y[self.times_tested > 0]
+        return np.bincount(tested, minlength=len(self.outline.classes))
+
+    @cached_property
+    def class_units(self) -> Ints:
+        """The rows of each class, tested or not, or the groups that have such rows."""
+        y, classes = self.outline.y, len(self.outline.classes)
+        if self.outline.groups is not None:
+            y = np.unique(self.outline.groups * classes + y) % classes
+        return np.bincount(y, minlength=classes)

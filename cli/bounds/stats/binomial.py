@@ -1,0 +1,114 @@
+"""Limits for an error rate from so many errors in so many independent rows.
+
+Every function takes arrays or numbers, and counts may be fractional. `tail` is the probability
+with which each limit, taken alone, may fail.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from bounds.stats.arrays import Floats
+from bounds.stats.basis import Basis
+from bounds.stats.limits import Limits, Numbers, around, bisect, clipped, normal_quantile
+
+
+def exact(errors: Numbers, rows: Numbers, tail: float) -> Limits:
+    """Clopper and Pearson (1934): the rates at which the binomial tail equals `tail`."""
+    low = special.betaincinv(errors, rows - errors + 1, tail)
+    high = special.betainccinv(errors + 1, rows - errors, tail)
+    return np.where(errors > 0, low, 0.0), np.where(errors < rows, high, 1.0)
+
+
+def hoeffding(errors: Numbers, rows: Numbers, tail: float) -> Limits:
+    """Hoeffding (1963)."""
+    return around(errors / rows, np.sqrt(-np.log(tail) / (2 * rows)))
+
+
+def chernoff_kl(errors: Numbers, rows: Numbers, tail: float) -> Limits:
+    """Chernoff (1952): the rates within ln(1 / tail) / rows of the observed one, in divergence."""
+    rate = np.asarray(errors / rows, dtype=np.float64)
+
+    def divergence(other: Floats) -> Floats:
+        return np.asarray(special.rel_entr(rate, other) + special.rel_entr(1 - rate, 1 - other))
+
+    low, high = (
+        bisect(lambda other: divergence(other) * rows <= -np.log(tail), rate, end, steps=70)
+        for end in (0.0, 1.0)
+    )
+    return low, high
+
+
+def wald(errors: Numbers, rows: Numbers, tail: float) -> Limits:
+    """The normal approximation at the observed rate."""
+    return around(errors / rows, _wald_reach(errors, rows, tail))
+
+
+def wald_continuity(errors: Numbers, rows: Numbers, tail: float) -> Limits:
+    """Alippi and Braione (2006), Eq. 1."""
+    return around(errors / rows, _wald_reach(errors, rows, tail) + 0.5 / rows)
+
+
+def _wald_reach(errors: Numbers, rows: Numbers, tail: float) -> Floats:
+    return np.asarray(normal_quantile(tail) * np.sqrt(errors * (rows - errors) / rows) / rows)
+
+
+def wilson(errors: Numbers, rows: Numbers, tail: float) -> Limits:
+    """Wilson (1927)."""
+    z = normal_quantile(tail)
+    reach = z * np.sqrt(errors * (rows - errors) / rows + z**2 / 4)
+    low, high = around((errors + z**2 / 2) / (rows + z**2), reach / (rows + z**2))
+    return np.where(errors > 0, low, 0.0), np.where(errors < rows, high, 1.0)
+
+
+def jeffreys(errors: Numbers, rows: Numbers, tail: float) -> Limits:
+    """Brown, Cai and DasGupta (2001)."""
+    low = special.betaincinv(errors + 0.5, rows - errors + 0.5, tail)
+    high = special.betainccinv(errors + 0.5, rows - errors + 0.5, tail)
+    return np.where(errors > 0, low, 0.0), np.where(errors < rows, high, 1.0)
+
+
+def martin_hirschberg(errors: Numbers, rows: Numbers, tail: float) -> Limits:
+    """Alippi and Braione (2006), Eq. 2, with a smoothed rate under the root.
+
+    As printed, with the observed rate there, no errors would give an interval of one point.
+    """
+    z = normal_quantile(tail)
+    shift = np.sqrt(2) * (rows - 2 * errors) * z / (rows + 3) / (2 * rows)
+    smoothed = (errors + 0.5) / (rows + 1)
+    reach = z * np.sqrt(smoothed * (1 - smoothed) / (rows + 2.5))
+    return clipped(errors / rows + shift - reach, errors / rows + shift + reach)
+
+
+@dataclass(frozen=True)
+class BinomialMethod:
+    """An interval from plain counts, with its basis on a random test set."""
+
+    name: str
+    summary: str
+    basis: Basis
+    limits: Callable[[Numbers, Numbers, float], Limits]
+
+    def interval(self, errors: int, rows: int, delta: float, sides: int = 2) -> tuple[float, float]:
+        """Two limits that fail with probability `delta`: together, or with `sides=1` each alone."""
+        low, high = self.limits(float(errors), float(rows), delta / sides)
+        return float(low), float(high)
+
+
+BINOMIAL_METHODS = {
+    method.name: method
+    for method in (
+        BinomialMethod("exact_binomial", "The exact binomial tail.", "guaranteed", exact),
+        BinomialMethod("chernoff_kl", "Chernoff's bound on that tail.", "guaranteed", chernoff_kl),
+        BinomialMethod("hoeffding", "Hoeffding's looser bound on it.", "guaranteed", hoeffding),
+        BinomialMethod("wilson", "Wilson's score interval.", "textbook", wilson),
+        BinomialMethod("jeffreys", "The posterior under Jeffreys' prior.", "textbook", jeffreys),
+        BinomialMethod(
+            "martin_hirschberg", "An approximation to Jeffreys.", "textbook", martin_hirschberg
+        ),
+        BinomialMethod("wald_continuity", "Wald, half a row wider.", "textbook", wald_continuity),
+        BinomialMethod("wald", "The normal approximation.", "textbook", wald),
+    )
+}

@@ -1,0 +1,57 @@
+"""All that an interval or a test may know of stored predictions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bounds.stats.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Evidence:
+    """Error rates between 0 and 1. The first axis of every field runs over classifiers."""
+
+    estimate: Floats  # as reported: .632+ under the bootstrap, else the same as `held_out`
+    held_out: Floats  # on rows that the fit had not seen
+    chance: Floats  # of the same predictions, dealt to the rows at random
+    units: Floats  # how many independent rows of equal weight the tested ones are worth
+    by_split: Floats  # classifiers by splits
+    test_ratio: Floats  # tested rows over training rows, in one split
+    halves: Floats  # classifiers by halvings by 2
+
+    def count(self, rate: Floats) -> Floats:
+        """A rate as a number of units; whole where only rounding made it otherwise."""
+        return np.clip(np.round(rate * self.units, 8), 0, self.units)
+
+
+@dataclass(frozen=True, eq=False)
+class Pairs:
+    """Pairs of classifiers that met the same splits. Differences are a minus b."""
+
+    evidence: Evidence
+    a: Ints
+    b: Ints
+    disagreement: Floats  # the rate of held-out predictions on which just one of them is wrong
+
+    def gap(self, values: Floats) -> Floats:
+        """The difference within each pair, of something that each classifier has."""
+        return np.asarray(values[self.a] - values[self.b])
+
+    @property
+    def difference(self) -> Floats:
+        """The estimated difference."""
+        return np.round(self.gap(self.evidence.estimate), 14) + 0.0
+
+    @property
+    def units(self) -> Floats:
+        """How many independent rows each pair was tested on."""
+        return self.evidence.units[self.a]
+
+    def counts(self, difference: Floats) -> tuple[Floats, Floats]:
+        """The units that a alone and b alone get wrong, if this is their difference."""
+        disagreement = np.maximum(self.disagreement, np.abs(difference))
+        only_a, only_b = (
+            np.clip(np.round((disagreement + signed) / 2 * self.units, 8), 0, self.units)
+            for signed in (difference, -difference)
+        )
+        return only_a, only_b
