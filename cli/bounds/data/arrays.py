@@ -131,7 +131,8 @@ def read_npz(archive: zipfile.ZipFile, origin: str, reading: Reading) -> Table:
             table = _table(list(arrays), list(arrays.values()), origin, reading)
             return replace(table, description="NumPy archive")
     elif len(arrays) == 1:
-        return replace(_from_array(*arrays.values(), origin, reading), description="NumPy archive")
+        (matrix,) = arrays.values()
+        return replace(_from_array(matrix, origin, reading), description="NumPy archive")
     xs = [name for name in arrays if name.lower() in _FEATURE_KEYS]
     ys = [name for name in arrays if name.lower() in _LABEL_KEYS]
     if len(xs) != 1 or len(ys) != 1:

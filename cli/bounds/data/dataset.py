@@ -37,6 +37,7 @@ class Layout:
     names: tuple[str, ...]  # of all its columns, features or not
     targets: tuple[str, ...]
     header: bool
+    unit: str = "row"  # what the row numbers count
     separator: str | None = None
     decimal: str | None = None
     group: str | None = None  # the column

@@ -12,6 +12,7 @@ from bounds.data import roles
 from bounds.data.arrays import from_memory, with_labels
 from bounds.data.builtin import read_builtin
 from bounds.data.codes import encode
+from bounds.data.columns import matches
 from bounds.data.dataset import Dataset, DataWarning, Layout
 from bounds.data.features import describe_columns, read_features, respelling_notes
 from bounds.data.header import Expectation
@@ -164,6 +165,7 @@ def _describe(table: Table, targets: Sequence[int]) -> Layout:
         ),
         targets=tuple(table.names[index] for index in targets),
         header=table.header,
+        unit=table.unit,
         separator=table.separator,
         decimal=min(table.decimals) if len(table.decimals) == 1 else None,
     )
@@ -189,8 +191,12 @@ def _test_set(rows: Path | Any, source: Source, train: Dataset) -> Dataset:
     layout, names = _layout_of(train), [column.name for column in train.columns]
     rows, given = rows if isinstance(rows, tuple) else (rows, None)
     table = _further_table(rows, source, layout, "the test data")
-    # Related rows count as one in a test file too, so it needs the column that names them.
+    # Related rows count as one in a test file too.
     grouping = [] if layout.group is None else [layout.group]
+    notes = table.notes
+    if grouping and table.header and layout.header and not matches(grouping[0], table.names):
+        message = f"{table.origin} lacks {mention(grouping[0])}: its rows count as independent."
+        notes, grouping = (*notes, DataWarning("ungrouped_test", message, grouping[0])), []
     labelling = layout.targets if given is None else ()
     table, found = match_columns(table, layout, [*names, *grouping, *labelling])
     indices, targets = found[: len(names)], found[len(names) + len(grouping) :]
@@ -212,5 +218,5 @@ def _test_set(rows: Path | Any, source: Source, train: Dataset) -> Dataset:
         positive=train.positive,
         groups=groups,
         layout=_describe(table, targets),
-        notes=(*table.notes, *features.notes, *respelled),
+        notes=(*notes, *features.notes, *respelled),
     )

@@ -29,7 +29,7 @@ class Group(BaseModel):
 
     column: ColumnRef = Field(description="The column that names each row's group.")
     pattern: str | None = Field(
-        None,
+        default=None,
         max_length=200,
         description="A regular expression. Its first bracketed part, or else all that it "
         "matches, is the group.",
@@ -42,21 +42,25 @@ class Reading(BaseModel):
     model_config = _STRICT
 
     sheet: ColumnRef | None = Field(
-        None, description="The sheet of an Excel workbook: a name, or a position from 1."
+        default=None, description="The sheet of an Excel workbook: a name, or a position from 1."
     )
     separator: str | None = Field(
-        None, description="One character, or comma, semicolon, tab or space (any run of spaces)."
+        default=None,
+        description="One character, or comma, semicolon, tab or space (any run of spaces).",
     )
-    decimal: Literal[".", ","] | None = Field(None, description="The decimal mark.")
-    encoding: str | None = Field(None, description="The text encoding, such as utf-8 or cp1251.")
+    decimal: Literal[".", ","] | None = Field(default=None, description="The decimal mark.")
+    encoding: str | None = Field(
+        default=None, description="The text encoding, such as utf-8 or cp1251."
+    )
     header: StrictBool | Annotated[StrictInt, Field(ge=1)] | None = Field(
-        None, description="Whether a row names the columns, or the number of the line that does."
+        default=None,
+        description="Whether a row names the columns, or the number of the line that does.",
     )
     missing: tuple[str, ...] | str | None = Field(
-        None, description="The cells that stand for a missing feature, besides blanks."
+        default=None, description="The cells that stand for a missing feature, besides blanks."
     )
     date_order: Literal["dmy", "mdy"] | None = Field(
-        None, description="Whether 01/02/2024 has the day (dmy) or the month (mdy) first."
+        default=None, description="Whether 01/02/2024 has the day (dmy) or the month (mdy) first."
     )
 
     @field_validator("separator")
@@ -93,32 +97,32 @@ class Source(Reading):
     """One data set: a built-in one, a file, or data in memory."""
 
     builtin: Literal["breast_cancer", "iris", "wine", "digits"] | None = Field(
-        None, description="A data set that comes with scikit-learn."
+        default=None, description="A data set that comes with scikit-learn."
     )
-    path: Path | None = Field(None, description="The data file, relative to the config.")
-    data: SkipJsonSchema[Any] = Field(None, description="An array or a data frame.")
+    path: Path | None = Field(default=None, description="The data file, relative to the config.")
+    data: SkipJsonSchema[Any] = Field(default=None, description="An array or a data frame.")
     target: ColumnRef | tuple[ColumnRef, ...] | SkipJsonSchema[np.ndarray] | None = Field(
-        None,
+        default=None,
         description="The label column: a name, or a position from 1 (default -1, the last). "
         "A list names one-hot columns, one for each class.",
     )
     positive: StrictStr | StrictBool | StrictInt | float | None = Field(
-        None, description="The label of the class that is looked for."
+        default=None, description="The label of the class that is looked for."
     )
     drop: tuple[ColumnRef, ...] | ColumnRef = Field(
-        (), description="Columns that are no features: names or positions."
+        default=(), description="Columns that are no features: names or positions."
     )
     categorical: tuple[ColumnRef, ...] | ColumnRef = Field(
-        (), description="Columns to read as text, even where they hold numbers."
+        default=(), description="Columns to read as text, even where they hold numbers."
     )
     group: ColumnRef | Group | None = Field(
-        None, description="A column whose equal cells mark rows that no split may part."
+        default=None, description="A column whose equal cells mark rows that no split may part."
     )
     time: ColumnRef | None = Field(
-        None, description="A column of numbers or dates that puts the rows in order."
+        default=None, description="A column of numbers or dates that puts the rows in order."
     )
     test: Annotated[Any, Field(json_schema_extra={"type": ["string", "null"]})] = Field(
-        None, description="A separate test file, for the estimator `test`."
+        default=None, description="A separate test file, for the estimator `test`."
     )
 
     @field_validator("target", mode="before")

@@ -1,5 +1,6 @@
 """A file's cells, before any has been taken for a number, a category or a label."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -90,10 +91,14 @@ def column_names(header: Sequence[str], positions: Iterable[int]) -> tuple[str, 
     )
 
 
-def mention(name: str) -> str:
-    """A column as a sentence calls it."""
-    nameless = name.startswith("column ") and name[7:].isdigit()
-    return name if nameless else f"column {quote(name)}"
+def mention(name: str, *, start: bool = False) -> str:
+    """A column as a sentence calls it, in its middle or at its `start`."""
+    return mention_all([name], start=start)
+
+
+def mention_all(names: Sequence[str], *, start: bool = False) -> str:
+    shown = [name[7:] if re.fullmatch("column [0-9]+", name) else quote(name) for name in names]
+    return f"{'C' if start else 'c'}olumn{'s' * (len(names) > 1)} {some(shown, 8)}"
 
 
 def quote(text: str) -> str:
