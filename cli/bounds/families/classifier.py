@@ -33,11 +33,13 @@ class Classifier:
                 "inner_folds": self.inner_folds,
                 "metric": None if self.metric.name == "error" else self.metric,
             }
+        sees_positive = self.threshold is not None or self.family.sets_rows_aside(self.settings)
         return {
             "family": self.family.name,
-            "settings": self.settings.model_dump(exclude_defaults=True),
+            "settings": self.settings.model_dump(),
             "features": self.features,
             "scale": self.scale,
             "class_weight": self.class_weight,
-            "threshold": None if self.threshold is None else (self.threshold, self.metric.positive),
+            "threshold": self.threshold,
+            "positive": self.metric.positive if sees_positive else None,
         }

@@ -38,6 +38,7 @@ class Training:
     seed: int
     aside: Mask  # the rows that set the preprocessing and are not counted by a bound, if any
     class_weight: Floats | None = None  # by class code
+    positive: int | None = None  # the code of the positive class, if the data set names one
 
     def row_weights(self) -> Floats | None:
         """The weight of each row, if classes are weighted."""
@@ -72,6 +73,14 @@ class Family(ABC, Generic[S]):
     complexity: str | None = None
     # Whether `Training.x` is the columns as they were read, for a family that preprocesses itself.
     takes_raw_columns = False
+    # Imported once before workers are forked. A family that needs nothing beyond numpy can
+    # neither crash nor hang in compiled code, so a short job of it needs no worker at all.
+    imports: tuple[str, ...] = ("sklearn.svm",)
+
+    @property
+    def shares_work(self) -> bool:
+        """Whether its grid cells are best fitted together."""
+        return type(self).predict_grid is not Family.predict_grid
 
     @abstractmethod
     def fit(self, settings: S, training: Training) -> Model:

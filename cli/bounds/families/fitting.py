@@ -25,7 +25,11 @@ class Fitted:
     candidates: int = 1  # how many it was chosen from, which a risk bound must pay for
 
     def predict(self, x: Floats) -> Ints:
-        return decide(self.classifier, self.model, self.preprocessing.apply(x))
+        queries = self.preprocessing.apply(x)
+        threshold, positive = self.classifier.threshold, self.classifier.metric.positive
+        if threshold is None or positive is None:
+            return class_codes(self.model, queries, self.training.classes)
+        return by_threshold(positive_scores(self.model, queries, positive), threshold, positive)
 
     @property
     def size(self) -> int:
@@ -63,7 +67,7 @@ def prepare(
         else learn_preprocessing(seen, dataset.columns, classifier.features, classifier.scale)
     )
     x = preprocessing.apply(dataset.x)
-    return preprocessing, Training(x, dataset.y, len(dataset.classes), seed, aside)
+    return preprocessing, Training(x, dataset.y, len(dataset.classes), seed, aside, positive=dataset.positive)
 
 
 def weighted(training: Training, classifier: Classifier) -> Training:
@@ -91,12 +95,13 @@ def fit_model(classifier: Classifier, training: Training) -> Model:
     return classifier.family.fit(classifier.settings, training)
 
 
-def decide(classifier: Classifier, model: Model, queries: Floats) -> Ints:
-    """The class of each prepared row, by the classifier's threshold if it has one."""
-    positive = classifier.metric.positive
-    if classifier.threshold is None or positive is None:
-        return _checked(model.predict(queries.copy()), len(queries))
-    return by_threshold(positive_scores(model, queries, positive), classifier.threshold, positive)
+def class_codes(model: Model, queries: Floats, classes: int) -> Ints:
+    """The model's own decisions, checked, since it may be anybody's code."""
+    labels = np.asarray(model.predict(queries.copy())).reshape(len(queries))
+    codes = labels.astype(np.int64)
+    if np.any((codes != labels) | (codes < 0) | (codes >= classes)):
+        raise ValueError("The classifier predicted something that is no class.")
+    return codes
 
 
 def by_threshold(scores: Floats, threshold: float, positive: int) -> Ints:
@@ -113,11 +118,3 @@ def positive_scores(model: Model, queries: Floats, positive: int) -> Floats:
     else:
         scores = (model.predict(queries) == positive).astype(np.float64)
     return scores
-
-
-def _checked(predicted: object, rows: int) -> Ints:
-    labels = np.asarray(predicted).reshape(rows)
-    codes = labels.astype(np.int64)
-    if not np.array_equal(codes, labels):
-        raise ValueError("The classifier predicted something that is no class.")
-    return codes

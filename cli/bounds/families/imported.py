@@ -126,8 +126,6 @@ class Given(_Foreign):
     """A classifier or pipeline handed over from Python. Each fit works on a clone of it."""
 
     def __init__(self, classifier: Any) -> None:
-        import cloudpickle
-        import joblib
         from sklearn.base import clone, is_classifier
 
         kind = type(classifier).__name__
@@ -137,18 +135,23 @@ class Given(_Foreign):
             raise ConfigError(f"This {kind} is no classifier: it does not predict classes.")
         self._classifier = clone(classifier)
         self.takes_raw_columns = hasattr(classifier, "steps")
-        # The name is part of a run's identity, so it must change when the object does,
-        # even by the body of a function that was typed into a notebook.
-        pickled = cloudpickle.dumps(self._classifier)
-        by_value = b"cloudpickle" in pickled
-        digest = hashlib.sha256(pickled).hexdigest() if by_value else joblib.hash(self._classifier)
-        self.name = f"{kind}@{digest[:12]}"
+        self.name = f"{kind}@{digest(self._classifier)}"  # the name is part of a run's identity
 
     def build(self, settings: Parameters) -> Any:
         from sklearn.base import clone
 
         _check_names(self.name, settings.model_dump(), list(self._classifier.get_params()))
         return clone(self._classifier).set_params(**settings.model_dump())
+
+
+def digest(value: object) -> str:
+    """Changes when the object does, even by the body of a function typed into a notebook."""
+    import cloudpickle
+    import joblib
+
+    pickled = cloudpickle.dumps(value)
+    holds_code = b"cloudpickle" in pickled
+    return str(hashlib.sha256(pickled).hexdigest() if holds_code else joblib.hash(value))[:12]
 
 
 def _has_classifier_methods(candidate: object) -> bool:
@@ -161,6 +164,10 @@ def _check_names(family: str, given: dict[str, Any], valid: list[str]) -> None:
             raise ConfigError(f"{family} has no parameter '{key}'. {suggest(key, valid)}", key=key)
 
 
+def _nothing() -> None:
+    """Stands in for what has been counted."""
+
+
 class _NumberCounter(pickle.Pickler):
     """Counts the cells of every array that a model holds; pickling is the way to reach them all."""
 
@@ -169,8 +176,8 @@ class _NumberCounter(pickle.Pickler):
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, np.ndarray | np.generic) and value.dtype != object:
             self.numbers += value.size * len(value.dtype.names or "1")
-            return int, ()
-        if value is not int and (inspect.isfunction(value) or isinstance(value, type)):
-            if "<" in value.__qualname__ or value.__module__ == "__main__":
-                return int, ()  # code holds no numbers, and local code cannot be pickled
+            return _nothing, ()
+        is_code = inspect.isfunction(value) or isinstance(value, type)
+        if is_code and ("<" in value.__qualname__ or value.__module__ == "__main__"):
+            return _nothing, ()  # code holds no numbers, and local code cannot be pickled
         return NotImplemented

@@ -57,6 +57,7 @@ class Knn(Family[KnnSettings]):
     summary = "The vote of the k nearest training rows."
     settings = KnnSettings
     complexity = "k"
+    imports = ()
 
     def fit(self, settings: KnnSettings, training: Training) -> NearestNeighbours:
         if _exceeds(settings, len(training.y)):

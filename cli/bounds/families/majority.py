@@ -27,6 +27,7 @@ class Majority(Family[MajoritySettings]):
     name = "majority"
     summary = "Always predicts the commonest class of the training rows."
     settings = MajoritySettings
+    imports = ()
 
     def fit(self, settings: MajoritySettings, training: Training) -> Constant:
         return Constant(int(np.bincount(training.y, training.row_weights()).argmax()))

@@ -22,6 +22,7 @@ class Mlp(Family[MlpSettings]):
     summary = "A network with one hidden layer of sigmoid units, fitted by L-BFGS."
     settings = MlpSettings
     complexity = "hidden"
+    imports = ("sklearn.neural_network",)
 
     def fit(self, settings: MlpSettings, training: Training) -> Model:
         from sklearn.neural_network import MLPClassifier

@@ -15,8 +15,9 @@ from bounds.estimators.split import Split
 from bounds.families.classifier import Classifier
 from bounds.families.family import Training
 from bounds.families.fitting import (
+    Fitted,
     by_threshold,
-    decide,
+    class_codes,
     fit_model,
     has_one_class,
     positive_scores,
@@ -40,8 +41,38 @@ class Outcome:
     seconds: float = 0.0
     failure: str | None = None
 
+    def record(self, index: int, fitted: Fitted, x: Floats) -> None:
+        """Note what a fit of this classifier chose, and what it predicts for these rows."""
+        if self.classifier.candidates:
+            self.chosen[index] = self.classifier.candidates.index(fitted.classifier)
+        self.predictions[index] = fitted.predict(x)
+
     def by_split(self) -> list[Ints]:
         return [self.predictions[index] for index in range(len(self.predictions))]
+
+
+class PreparedSplits:
+    """Keeps preprocessed splits of one data set for the next classifier, while there is room."""
+
+    def __init__(self, room: int = 0) -> None:
+        self._room = room  # in bytes
+        self._kept: dict[Hashable, tuple[Training, Floats]] = {}
+
+    def get(
+        self, classifier: Classifier, dataset: Dataset, split: Split, seed: int
+    ) -> tuple[Training, Floats]:
+        """The split's training rows and tested rows, preprocessed for this classifier."""
+        train = split.training_rows(len(dataset))
+        key = (preparation(classifier), seed, train.tobytes(), split.test.tobytes(), split.on_test_file)
+        if key in self._kept:
+            return self._kept[key]
+        preprocessing, training = prepare(classifier, dataset.take(train), seed)
+        prepared = training, preprocessing.apply(tested_rows(dataset, split))
+        size = 8 * (training.x.size + prepared[1].size + 3 * len(dataset))
+        if size <= self._room:
+            self._room -= size
+            self._kept[key] = prepared
+        return prepared
 
 
 class FitFailure(Exception):
@@ -72,17 +103,23 @@ def predict_untuned(
     splits: Sequence[Split],
     seed: int,
     fast: bool = True,
+    prepared: PreparedSplits | None = None,
 ) -> list[Outcome]:
     """The outcomes of classifiers that have no candidates. `fast` changes no prediction."""
     outcomes = [Outcome(classifier) for classifier in classifiers]
+    prepared = prepared or PreparedSplits()
     for alike in _grouped(outcomes, lambda each: preparation(each.classifier)):
         if fast and len(splits) > 1:
             for grid in _grids(alike):
                 _across_splits(grid, dataset, splits, seed)
         for index, split in enumerate(splits):
             pending = [o for o in alike if o.failure is None and index not in o.predictions]
-            if pending:
-                _one_split(pending, dataset, split, index, seed, fast)
+            if not pending:
+                continue
+            with watched(pending):
+                training, queries = prepared.get(pending[0].classifier, dataset, split, seed)
+            if pending[0].failure is None:
+                _one_split(pending, training, queries, index, fast)
     return outcomes
 
 
@@ -115,15 +152,7 @@ def _across_splits(
         outcome.predictions = {i: row for i, row in enumerate(by_split) if row is not None}
 
 
-def _one_split(
-    alike: list[Outcome], dataset: Dataset, split: Split, index: int, seed: int, fast: bool
-) -> None:
-    with watched(alike):
-        rows = dataset.take(split.training_rows(len(dataset)))
-        preprocessing, training = prepare(alike[0].classifier, rows, seed)
-        queries = preprocessing.apply(tested_rows(dataset, split))
-    if alike[0].failure is not None:
-        return
+def _one_split(alike: list[Outcome], training: Training, queries: Floats, index: int, fast: bool) -> None:
     if fast and not has_one_class(training):
         for grid in _grids(alike):
             _across_grid(grid, training, queries, index)
@@ -150,10 +179,7 @@ def _fit_and_decide(same_fit: list[Classifier], training: Training, queries: Flo
     first, positive = same_fit[0], same_fit[0].metric.positive
     model = fit_model(first, weighted(training, first))
     if first.threshold is None or positive is None:
-        labels = decide(first, model, queries)
-        if labels.min() < 0 or labels.max() >= training.classes:
-            raise ValueError("The classifier predicted something that is no class.")
-        return [labels] * len(same_fit)
+        return [class_codes(model, queries, training.classes)] * len(same_fit)
     scores = positive_scores(model, queries, positive)
     return [by_threshold(scores, each.threshold or 0.0, positive) for each in same_fit]
 

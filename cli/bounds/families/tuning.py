@@ -13,7 +13,7 @@ from bounds.estimators.forward import Forward
 from bounds.estimators.split import Sample, Split
 from bounds.families.classifier import Classifier
 from bounds.families.fitting import Fitted, fit_untuned
-from bounds.families.predicting import FitFailure, Outcome, predict_untuned, tested_rows, watched
+from bounds.families.predicting import FitFailure, Outcome, PreparedSplits, predict_untuned, tested_rows, watched
 
 
 def fit(classifier: Classifier, dataset: Dataset, seed: int, fast: bool = True) -> Fitted:
@@ -35,10 +35,11 @@ def predict_splits(
     splits: Sequence[Split],
     seed: int,
     fast: bool = True,
+    prepared: PreparedSplits | None = None,
 ) -> list[Outcome]:
     """Each classifier's outcome on these splits. A failed fit fails its own outcome alone."""
     untuned = [each for each in classifiers if not each.candidates]
-    outcomes = iter(predict_untuned(untuned, dataset, splits, seed, fast))
+    outcomes = iter(predict_untuned(untuned, dataset, splits, seed, fast, prepared))
     return [
         _predict_tuned(each, dataset, splits, seed, fast) if each.candidates else next(outcomes)
         for each in classifiers
@@ -56,9 +57,7 @@ def _predict_tuned(
             if part.groups is None and np.any(rows[1:] == rows[:-1]):
                 # Copies of a row in a bootstrap sample must not validate each other.
                 part = replace(part, groups=rows)
-            fitted = fit(classifier, part, seed, fast)
-            outcome.chosen[index] = classifier.candidates.index(fitted.classifier)
-            outcome.predictions[index] = fitted.predict(tested_rows(dataset, split))
+            outcome.record(index, fit(classifier, part, seed, fast), tested_rows(dataset, split))
         if outcome.failure is not None:
             break
     return outcome

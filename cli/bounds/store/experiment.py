@@ -48,4 +48,13 @@ class StoredExperiment:
     manifest: Manifest
     evaluations: tuple[Evaluation, ...]
     gaps: tuple[Gap, ...]
-    warnings: tuple[str, ...]  # about files in the folder that are damaged or foreign
+    warnings: tuple[str, ...]  # about files in the folder that are not ours
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    """All the experiments below one folder."""
+
+    experiments: tuple[StoredExperiment, ...]
+    unreadable: tuple[str, ...]  # why other experiments there could not be opened
+    warnings: tuple[str, ...]  # about manifests that are not ours

@@ -59,6 +59,10 @@ class Run(Record, frozen=True, kw_only=True):
     """One classifier on one data set under one estimator."""
 
     id: Id
+    # Its names when it was fitted, for a reader of the file; the manifest has today's.
+    dataset: str = ""
+    classifier: str = ""
+    estimator: str = ""
     predictions: list[list[Count]] = []  # per split, the class given to each tested row
     scores: list[list[float]] | None = None  # likewise; higher for the positive class
     chosen: list[Count] | None = None  # per split, the candidate that tuning chose
@@ -66,6 +70,7 @@ class Run(Record, frozen=True, kw_only=True):
     cost: Cost | None = None
     certificate: Certificate | None = None  # of a resubstitution run
     seconds: Amount = 0.0
+    versions: dict[str, str] = {}  # of the libraries that fitted it
     warnings: dict[str, Count] = {}  # each message, and how many fits gave it
     failure: str | None = None  # a failed run has its reason and no predictions
 
@@ -132,5 +137,6 @@ class Manifest(Record, frozen=True, kw_only=True):
     config: dict[str, Any] = {}  # the config with its defaults filled in
     config_folders: list[str] = []  # where its data paths start: from the results, then absolute
     versions: dict[str, str] = {}
+    shards: Count | None = None  # if set, folders with this same manifest are one experiment
     classifiers: list[ClassifierEntry]
     datasets: list[DatasetEntry]

@@ -1,0 +1,70 @@
+"""Whether records that are each well formed also fit together."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from bounds.store import files
+from bounds.store.records import DatasetEntry, Labels, Manifest, Run, Splits, StoredSplit
+
+
+def check_manifest(path: Path, manifest: Manifest) -> None:
+    """Raise DamagedFile unless every name in the manifest means one thing."""
+    names = [each.name for each in manifest.classifiers]
+    estimators = [each for dataset in manifest.datasets for each in dataset.estimators]
+    _require(path, len(set(names)) == len(names), "it names a classifier twice")
+    _require(path, all(set(e.runs) == set(names) for e in estimators), "its grid has a gap")
+    _require(path, bool(names and estimators), "it names no run")
+
+
+def check_metric(path: Path, dataset: DatasetEntry, labels: Labels) -> None:
+    """Raise DamagedFile unless the data set has what its metric needs."""
+    metric = dataset.metric
+    classes = len(labels.classes)
+    two_sided = metric.name not in ("error", "balanced_error") or metric.costs is not None
+    sound = (
+        (metric.positive is None or 0 <= metric.positive < classes)
+        and (not two_sided or (metric.positive is not None and classes == 2))
+        and (metric.name != "cost" or metric.costs is not None)
+        and (metric.costs is None or min(metric.costs.miss, metric.costs.false_alarm) >= 0)
+        and (metric.prevalence is None or 0 < metric.prevalence < 1)
+    )
+    _require(path, sound, f"the metric of '{dataset.name}' does not fit its classes")
+
+
+def check_shared(path: Path, record: Labels | Splits) -> None:
+    """Raise DamagedFile unless the record is the one that its file name identifies."""
+    _require(path, files.identify(record) == path.stem, "its content has changed")
+
+
+def check_splits(path: Path, splits: Splits, labels: Labels, tested: Labels) -> None:
+    """Raise DamagedFile unless the splits index these labels."""
+    for each in (labels, tested):
+        sizes = {len(each.y), len(each.row_numbers), len(each.groups or each.y)}
+        sound = len(sizes) == 1 and bool(each.y) and max(each.y) < len(each.classes)
+        _require(path, sound, "its labels are inconsistent")
+    sound = bool(splits.splits) and all(
+        split.test and max(split.test) < len(tested.y) and max(split.train or [0]) < len(labels.y)
+        for split in splits.splits
+    )
+    _require(path, sound, "it does not fit the data set's rows")
+
+
+def check_run(
+    path: Path, run: Run, splits: Sequence[StoredSplit], classes: int, candidates: int
+) -> None:
+    """Raise DamagedFile unless the run has one prediction for each tested row."""
+    _require(path, run.id == path.stem, "it holds another run")
+    if run.failure is not None:
+        return
+    sizes = [len(split.test) for split in splits]
+    for values in (run.predictions, run.scores or run.predictions):
+        _require(path, list(map(len, values)) == sizes, "its predictions do not match the splits")
+    _require(path, max(map(max, run.predictions)) < classes, "it predicts an unknown class")
+    if run.chosen is not None:
+        sound = len(run.chosen) == len(splits) and max(run.chosen) < candidates
+        _require(path, sound, "its choices do not match the candidates")
+
+
+def _require(path: Path, sound: bool, fault: str) -> None:
+    if not sound:
+        raise files.DamagedFile(f"{path} is damaged: {fault}.")

@@ -1,0 +1,140 @@
+"""Find the experiments below a folder and read them. Reading runs no code and needs no data."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+import msgspec
+
+from bounds.errors import ResultsError
+from bounds.store import consistency, files
+from bounds.store.experiment import Evaluation, Gap, Results, StoredExperiment
+from bounds.store.folder import MANIFEST, SUBFOLDERS, Folder
+from bounds.store.records import DatasetEntry, EstimatorEntry, Labels, Manifest, Run, Splits
+
+Shared = TypeVar("Shared", Labels, Splits)
+
+_RECORD_NAME = re.compile(r"[0-9a-f]{20}\.json")
+
+
+def read_results(path: Path) -> Results:
+    """Every experiment at or below this folder; a ResultsError if there is none to read."""
+    if not path.is_dir():
+        what = "is not a folder" if path.exists() else "does not exist"
+        raise ResultsError(f"{path} {what}. Give the folder that `bounds run` wrote to.")
+    readers: dict[object, _Reader] = {}
+    unreadable, foreign = list(_orphans(path)), []
+    for file in sorted(path.rglob(MANIFEST)):
+        try:
+            manifest = files.read(file, Manifest)
+            consistency.check_manifest(file, manifest)
+        except files.ForeignFile as error:
+            ours = (file.parent / SUBFOLDERS[Splits]).is_dir()
+            (unreadable if ours else foreign).append(str(error))
+        except (ResultsError, FileNotFoundError) as error:
+            unreadable.append(str(error))
+        else:
+            key = _grid_of(manifest) if manifest.shards else file
+            readers.setdefault(key, _Reader(manifest)).folders.append(Folder(file.parent))
+    if not readers:
+        why = " ".join(unreadable + foreign) or "Run `bounds run CONFIG.yaml` first."
+        raise ResultsError(f"There are no results to read in {path}. {why}")
+    uses = Counter(reader.manifest.name for reader in readers.values())
+    experiments = [
+        reader.read(
+            reader.manifest.name
+            if uses[reader.manifest.name] == 1
+            else reader.folders[0].path.relative_to(path).as_posix()
+        )
+        for reader in readers.values()
+    ]
+    return Results(tuple(experiments), tuple(unreadable), tuple(foreign))
+
+
+def _orphans(path: Path) -> Iterator[str]:
+    for runs in sorted(path.rglob(SUBFOLDERS[Run])):
+        if not (runs.parent / MANIFEST).exists() and any(
+            _RECORD_NAME.fullmatch(file.name) for file in runs.glob("*.json")
+        ):
+            yield f"{runs.parent / MANIFEST} is missing. Run its config again to restore it."
+
+
+def _grid_of(manifest: Manifest) -> str:
+    """What shards of one experiment share, whichever machines they ran on."""
+    return files.identify(msgspec.structs.replace(manifest, config_folders=[], versions={}))
+
+
+@dataclass
+class _Reader:
+    manifest: Manifest
+    folders: list[Folder] = field(default_factory=list)  # more than one for shards
+    gaps: list[Gap] = field(default_factory=list)
+
+    def read(self, name: str) -> StoredExperiment:
+        evaluations = []
+        for dataset in self.manifest.datasets:
+            for estimator in dataset.estimators:
+                try:
+                    evaluations.append(self._evaluation(name, dataset, estimator))
+                except (ResultsError, FileNotFoundError) as error:
+                    self.gaps += [
+                        Gap(dataset.name, classifier, estimator.name, False, _reason(error))
+                        for classifier in estimator.runs
+                    ]
+        folder, strays = self.folders[0].path, tuple(self._strays())
+        return StoredExperiment(name, folder, self.manifest, tuple(evaluations), tuple(self.gaps), strays)
+
+    def _evaluation(self, name: str, dataset: DatasetEntry, estimator: EstimatorEntry) -> Evaluation:
+        labels = tested = self._shared(Labels, dataset.labels)
+        splits = self._shared(Splits, estimator.splits)
+        if dataset.test_labels and any(split.on_test_file for split in splits.splits):
+            tested = self._shared(Labels, dataset.test_labels)
+        consistency.check_splits(self._find(Splits, estimator.splits), splits, labels, tested)
+        consistency.check_metric(self.folders[0].path / MANIFEST, dataset, labels)
+        classifiers, runs = [], []
+        for classifier in self.manifest.classifiers:
+            where = (dataset.name, classifier.name, estimator.name)
+            path = self._find(Run, estimator.runs[classifier.name])
+            try:
+                run = files.read(path, Run)
+                classes, candidates = len(tested.classes), len(classifier.candidates)
+                consistency.check_run(path, run, splits.splits, classes, candidates)
+            except FileNotFoundError:
+                self.gaps.append(Gap(*where, False, "It has not been fitted yet."))
+            except ResultsError as error:
+                self.gaps.append(Gap(*where, False, str(error)))
+            else:
+                if run.failure is not None:
+                    self.gaps.append(Gap(*where, True, run.failure))
+                else:
+                    classifiers.append(classifier)
+                    runs.append(run)
+        return Evaluation(
+            name, dataset, estimator, labels, tested, splits.splits, tuple(classifiers), tuple(runs)
+        )
+
+    def _shared(self, kind: type[Shared], record_id: str) -> Shared:
+        path = self._find(kind, record_id)
+        record = files.read(path, kind)
+        consistency.check_shared(path, record)
+        return record
+
+    def _find(self, kind: type[Labels | Splits | Run], record_id: str) -> Path:
+        paths = [folder.file(kind, record_id) for folder in self.folders]
+        return next((path for path in paths[1:] if path.exists()), paths[0])
+
+    def _strays(self) -> Iterator[str]:
+        for folder in self.folders:
+            strays = [file for file in folder.path.glob("*.json") if file.name != MANIFEST]
+            for subfolder in SUBFOLDERS.values():
+                found = (folder.path / subfolder).glob("*.json")
+                strays += [file for file in found if not _RECORD_NAME.fullmatch(file.name)]
+            for file in sorted(strays):
+                yield f"{file} is not part of the experiment, and was not read."
+
+
+def _reason(error: Exception) -> str:
+    return f"{error.filename} is missing." if isinstance(error, FileNotFoundError) else str(error)
