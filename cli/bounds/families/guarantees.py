@@ -10,7 +10,9 @@ FITTING_DELTA = 0.05
 
 def choices(certificate: Certificate, method: Method) -> int:
     """Among how many bounds this one was free to be chosen; they share delta equally."""
-    rivals = len(certificate.headline) if method in certificate.headline else 1
+    # The closed form only loosens the same statement, so it is taken at the same level.
+    stated = method.removesuffix("_closed_form")
+    rivals = len(certificate.headline) if stated in certificate.headline else 1
     return certificate.candidates * rivals
 
 
