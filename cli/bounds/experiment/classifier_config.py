@@ -116,7 +116,9 @@ class _Resolver:
             references = given if isinstance(given, list) else [given]
             return tuple(dict.fromkeys(find_column(columns, each) for each in references))
         except BoundsError as error:
-            raise ConfigError(f"In the data set '{self.named.name}': {error}", "features") from error
+            raise ConfigError(
+                f"In the data set '{self.named.name}': {error}", "features"
+            ) from error
 
     def _class_weight(
         self, given: Literal["balanced"] | dict[str, float] | None
@@ -142,7 +144,7 @@ class _Resolver:
     def _check_selection(self, classifier: Classifier) -> None:
         if not self.cell.candidates:
             raise ConfigError("There is nothing to select. Add `tune`.", key="select")
-        if not classifier.family.sets_rows_aside(classifier.settings):
+        if not classifier.certified:
             raise ConfigError(
                 "This classifier has no guaranteed bound to select by. Add `certify: true` to an "
                 "svm, or wrap any other family in pick_to_learn.",

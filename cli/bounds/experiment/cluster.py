@@ -27,11 +27,15 @@ class ClusterPool:
         try:
             import distributed
         except ImportError as error:
-            raise BoundsError("--scheduler needs Dask: install bounds with its extra `dask`.") from error
+            raise BoundsError(
+                "--scheduler needs Dask: install bounds with its extra `dask`."
+            ) from error
         self._address, self._imports = address, imports
         logging.getLogger("distributed").setLevel(logging.CRITICAL)
         try:
-            self._client: Any = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+            self._client: Any = distributed.Client(
+                address, timeout=_CONNECT_SECONDS, set_as_default=False
+            )  # type: ignore[no-untyped-call]
         except (OSError, ValueError) as error:
             raise BoundsError(
                 f"Cannot reach a Dask scheduler at {address}. Check the address, which looks like "
@@ -53,8 +57,15 @@ class ClusterPool:
             # As a task, not scattered, the scheduler keeps it and outlives any worker.
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
-                self._datasets[task.data_key] = self._client.submit(bytes, cloudpickle.dumps(dataset), pure=False)
-        arguments = (cloudpickle.dumps(task), self._datasets[task.data_key], self._imports, versions())
+                self._datasets[task.data_key] = self._client.submit(
+                    bytes, cloudpickle.dumps(dataset), pure=False
+                )
+        arguments = (
+            cloudpickle.dumps(task),
+            self._datasets[task.data_key],
+            self._imports,
+            versions(),
+        )
         future = self._client.submit(_perform, *arguments, pure=False)
         future.add_done_callback(lambda _: self._ended.set())
         self._busy[future] = task
@@ -76,7 +87,9 @@ class ClusterPool:
         try:
             result: Result = future.result()
         except ImportError as error:
-            raise BoundsError(f"A Dask worker lacks a package ({error}). Install it there.") from error
+            raise BoundsError(
+                f"A Dask worker lacks a package ({error}). Install it there."
+            ) from error
         except BoundsError:
             raise
         except Exception as error:  # the cluster's own ways to lose a task are many
@@ -102,7 +115,9 @@ class ClusterPool:
             )
 
     def _gone(self) -> BoundsError:
-        return BoundsError(f"The scheduler at {self._address} went away. Finished runs are stored; run again to go on.")
+        return BoundsError(
+            f"The scheduler at {self._address} went away. Finished runs are stored; run again."
+        )
 
 
 def _perform(

@@ -57,7 +57,9 @@ class Config(Stakes, Section):
     """An experiment: data sets x classifiers x estimators."""
 
     seed: int = Field(default=0, ge=0, lt=2**32, description="The source of all randomness.")
-    confidence: Fraction = Field(default=0.95, description="The report's confidence level.")
+    confidence: float = Field(
+        default=0.95, ge=0.5, lt=1, description="The report's confidence level."
+    )
     output: str | None = Field(
         default=None, description="The results folder; by default results/<the config's name>."
     )

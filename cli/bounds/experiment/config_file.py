@@ -44,8 +44,9 @@ def read_config(source: ConfigSource, overrides: Sequence[str] = ()) -> ConfigFi
         (values, origin), name, folder = read_yaml(path), path.stem, path.parent
     if not isinstance(values, dict):
         raise origin.error(
-            (), "A config is a mapping with `datasets:` and `classifiers:`. "
-            "`bounds init DATA.csv` writes one."
+            (),
+            "A config is a mapping with `datasets:` and `classifiers:`. "
+            "`bounds init DATA.csv` writes one.",
         )
     for override in overrides:
         _override(values, origin, override)

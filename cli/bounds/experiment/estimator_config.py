@@ -7,6 +7,7 @@ from typing import Any
 
 from bounds.errors import suggest
 from bounds.estimators.estimator import Estimator
+from bounds.estimators.resubstitution import Resubstitution
 from bounds.estimators.split import Sample
 from bounds.estimators.table import ESTIMATORS, recommended
 from bounds.experiment.config_file import ConfigFile
@@ -24,11 +25,11 @@ class NamedEstimator:
     place: Place
 
 
-def estimators_for(file: ConfigFile, sample: Sample) -> list[NamedEstimator]:
-    """The config's estimators, or the recommended one if it names none."""
+def estimators_for(file: ConfigFile, sample: Sample, certified: bool) -> list[NamedEstimator]:
+    """The config's estimators; or the recommended one, and the one that risk bounds need."""
     if file.config.estimators is None:
-        estimator = recommended(sample)
-        return [NamedEstimator(estimator.name, estimator, ("datasets",))]
+        estimators = [recommended(sample), *([Resubstitution()] if certified else [])]
+        return [NamedEstimator(each.name, each, ("datasets",)) for each in estimators]
     found = [
         each
         for index, entry in enumerate(file.config.estimators)
@@ -44,7 +45,9 @@ def estimators_for(file: ConfigFile, sample: Sample) -> list[NamedEstimator]:
     return list(named.values())
 
 
-def _read(entry: Any, place: Place, origin: Origin) -> Iterator[tuple[Estimator, dict[str, Any], Place]]:
+def _read(
+    entry: Any, place: Place, origin: Origin
+) -> Iterator[tuple[Estimator, dict[str, Any], Place]]:
     """Each estimator that an entry stands for, with its settings as written."""
     entry = {entry: None} if isinstance(entry, str) else entry
     if not isinstance(entry, dict) or not entry:
@@ -53,7 +56,9 @@ def _read(entry: Any, place: Place, origin: Origin) -> Iterator[tuple[Estimator,
         here = (*place, name)
         if name not in ESTIMATORS:
             is_setting = any(name in each.model_fields for each in ESTIMATORS.values())
-            hint = "Indent a setting under its estimator." if is_setting else suggest(name, ESTIMATORS)
+            hint = (
+                "Indent a setting under its estimator." if is_setting else suggest(name, ESTIMATORS)
+            )
             raise origin.error(here, f"There is no estimator '{name}'. {hint}")
         for written in _combinations({} if settings is None else settings, here, origin):
             yield validated(ESTIMATORS[name], written, origin.within(here)), written, here

@@ -54,8 +54,9 @@ def expand(classifiers: Mapping[str, Any], origin: Origin) -> list[Cell]:
         size += _count(fixed) * _count(tuned)
         if size > MOST_CELLS:
             raise origin.error(
-                place, f"The grid reaches {size:,} classifiers, counting the candidates of `tune`, "
-                f"and the limit is {MOST_CELLS:,}. Shorten its lists."
+                place,
+                f"The grid reaches {size:,} classifiers, counting the candidates of `tune`, "
+                f"and the limit is {MOST_CELLS:,}. Shorten its lists.",
             )
         candidates = tuple(_combinations(tuned)) if tuned else ()
         for settings in _combinations(fixed):
@@ -155,7 +156,9 @@ class _Axes:
                 self._read_tune(values, here, (*within, name))
             else:
                 key = (name,) if name in _OUTER_KEYS else (*within, *name.split("."))
-                self._tuned[key] = self._values(values if isinstance(values, list) else [values], here)
+                self._tuned[key] = self._values(
+                    values if isinstance(values, list) else [values], here
+                )
 
     def _values(self, values: list[Any], place: Place) -> list[Value]:
         if not values:

@@ -84,8 +84,10 @@ def _classifiers(plan: Plan) -> list[ClassifierEntry]:
     for cell, run in zip(plan.cells, plan.runs, strict=False):
         classifier = run.classifier
         candidates = [each.choice for each in classifier.candidates]
-        settings = {"scale": classifier.scale} | classifier.settings.model_dump() | choice(
-            {key: value for key, value in cell.settings.items() if len(key) == 1}
+        settings = (
+            {"scale": classifier.scale}
+            | classifier.settings.model_dump()
+            | choice({key: value for key, value in cell.settings.items() if len(key) == 1})
         )
         tuned = candidates[0] if candidates else {}
         entries.append(
@@ -108,6 +110,10 @@ def _dataset(plan: Plan, named: NamedDataset) -> DatasetEntry:
         for each in resamplings
         for message in each.estimator.estimator.warnings(named.sample)
     ]
+    certified = any(run.classifier.certified for run in plan.runs)
+    if certified and all(each.estimator.estimator.name != "resubstitution" for each in resamplings):
+        message = "Add `resubstitution` to the estimators to get the classifiers' risk bounds."
+        notices.append(Notice(kind="no_bounds", message=message))
     return DatasetEntry(
         name=named.name,
         source=named.source,

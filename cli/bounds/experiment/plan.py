@@ -92,9 +92,9 @@ def make_plan(file: ConfigFile) -> Plan:
     resamplings: list[Resampling] = []
     runs: list[PlannedRun] = []
     for named in datasets:
-        estimators = estimators_for(file, named.sample)
-        _within_limit(file, "runs", len(runs) + len(cells) * len(estimators), MOST_RUNS)
         classifiers = [resolve(cell, named, origin) for cell in cells]
+        estimators = estimators_for(file, named.sample, any(each.certified for each in classifiers))
+        _within_limit(file, "runs", len(runs) + len(cells) * len(estimators), MOST_RUNS)
         contents = [identify(plain(classifier.content())) for classifier in classifiers]
         for estimator in estimators:
             resampling = Resampling(named, estimator, _splits(file, named, estimator))

@@ -79,7 +79,9 @@ class Workbench:
                 outcome.record(index, fitted, tested_rows(dataset, split))
             size = fitted.size
             shipped = Shipped(
-                Cost(numbers=size, bytes=size * _BYTES_A_NUMBER, latency_ms=_latency(fitted, dataset)),
+                Cost(
+                    numbers=size, bytes=size * _BYTES_A_NUMBER, latency_ms=_latency(fitted, dataset)
+                ),
                 plain(fitted.classifier.choice) or None,
                 _certificate(fitted, dataset) if task.certify else None,
             )

@@ -32,7 +32,9 @@ def validated(
         # Of a union's branches, the one that got furthest is the one that was meant.
         inner = {place[:end] for place in by_place for end in range(1, len(place))}
         # A misspelt key is also a missing one, and the misspelling is the better clue.
-        misspelt = {p[:-1] for p, found in by_place.items() if found[0]["type"] == "extra_forbidden"}
+        misspelt = {
+            p[:-1] for p, found in by_place.items() if found[0]["type"] == "extra_forbidden"
+        }
         messages = [
             f"{describe(place)}: {_message(model, place, found, other_keys)}"
             for place, found in by_place.items()

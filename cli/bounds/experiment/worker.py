@@ -37,7 +37,9 @@ class Worker:
 
     def __init__(self, imports: tuple[str, ...], fork: bool = CAN_FORK) -> None:
         self.connection, theirs = multiprocessing.Pipe()
-        context = multiprocessing.get_context("fork") if fork else multiprocessing.get_context("spawn")
+        context = (
+            multiprocessing.get_context("fork") if fork else multiprocessing.get_context("spawn")
+        )
         self._process = context.Process(target=_serve, args=(theirs, imports), daemon=True)
         with warnings.catch_warnings():
             # Python warns of forking beside threads; the child takes no lock that they hold.

@@ -103,8 +103,9 @@ class _Builder:
             line = mark.line if mark else 0
             since = f" ({error.context} from line {begun.line + 1})" if begun else ""
             raise self._error(
-                line, f"This is not valid YAML: {error.problem}{since}. Check the indentation, "
-                "brackets and quotes there."
+                line,
+                f"This is not valid YAML: {error.problem}{since}. Check the indentation, "
+                "brackets and quotes there.",
             ) from error
         except yaml.reader.ReaderError as error:
             line = text.count("\n", 0, error.position)

@@ -24,6 +24,11 @@ class Classifier:
     inner_folds: int = 10
     metric: Metric = field(default_factory=Metric)
 
+    @property
+    def certified(self) -> bool:
+        """Whether it is fitted so that a risk bound holds."""
+        return self.family.sets_rows_aside(self.settings)
+
     def content(self) -> dict[str, Any]:
         """Everything that decides its predictions. A name does not."""
         if self.candidates:
@@ -33,7 +38,7 @@ class Classifier:
                 "inner_folds": self.inner_folds,
                 "metric": None if self.metric.name == "error" else self.metric,
             }
-        sees_positive = self.threshold is not None or self.family.sets_rows_aside(self.settings)
+        sees_positive = self.threshold is not None or self.certified
         return {
             "family": self.family.name,
             "settings": self.settings.model_dump(),

@@ -48,9 +48,8 @@ def fit_untuned(classifier: Classifier, dataset: Dataset, seed: int) -> Fitted:
 
 def preparation(classifier: Classifier) -> tuple[object, ...]:
     """Classifiers that agree in this can share one `prepare`."""
-    family = classifier.family
-    aside = family.sets_rows_aside(classifier.settings)
-    return classifier.features, classifier.scale, aside, family.takes_raw_columns
+    raw = classifier.family.takes_raw_columns
+    return classifier.features, classifier.scale, classifier.certified, raw
 
 
 def prepare(
@@ -58,7 +57,7 @@ def prepare(
 ) -> tuple[Preprocessing | RawColumns, Training]:
     """Learn the preprocessing and apply it to the rows."""
     aside, seen = np.zeros(len(dataset), dtype=bool), dataset.x
-    if classifier.family.sets_rows_aside(classifier.settings):
+    if classifier.certified:
         aside = rows_aside(len(dataset), seed)
         seen = seen[aside]
     preprocessing = (
@@ -67,7 +66,9 @@ def prepare(
         else learn_preprocessing(seen, dataset.columns, classifier.features, classifier.scale)
     )
     x = preprocessing.apply(dataset.x)
-    return preprocessing, Training(x, dataset.y, len(dataset.classes), seed, aside, positive=dataset.positive)
+    return preprocessing, Training(
+        x, dataset.y, len(dataset.classes), seed, aside, positive=dataset.positive
+    )
 
 
 def weighted(training: Training, classifier: Classifier) -> Training:

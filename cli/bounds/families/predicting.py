@@ -63,7 +63,13 @@ class PreparedSplits:
     ) -> tuple[Training, Floats]:
         """The split's training rows and tested rows, preprocessed for this classifier."""
         train = split.training_rows(len(dataset))
-        key = (preparation(classifier), seed, train.tobytes(), split.test.tobytes(), split.on_test_file)
+        key = (
+            preparation(classifier),
+            seed,
+            train.tobytes(),
+            split.test.tobytes(),
+            split.on_test_file,
+        )
         if key in self._kept:
             return self._kept[key]
         preprocessing, training = prepare(classifier, dataset.take(train), seed)
@@ -152,7 +158,9 @@ def _across_splits(
         outcome.predictions = {i: row for i, row in enumerate(by_split) if row is not None}
 
 
-def _one_split(alike: list[Outcome], training: Training, queries: Floats, index: int, fast: bool) -> None:
+def _one_split(
+    alike: list[Outcome], training: Training, queries: Floats, index: int, fast: bool
+) -> None:
     if fast and not has_one_class(training):
         for grid in _grids(alike):
             _across_grid(grid, training, queries, index)

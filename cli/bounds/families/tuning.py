@@ -13,7 +13,14 @@ from bounds.estimators.forward import Forward
 from bounds.estimators.split import Sample, Split
 from bounds.families.classifier import Classifier
 from bounds.families.fitting import Fitted, fit_untuned
-from bounds.families.predicting import FitFailure, Outcome, PreparedSplits, predict_untuned, tested_rows, watched
+from bounds.families.predicting import (
+    FitFailure,
+    Outcome,
+    PreparedSplits,
+    predict_untuned,
+    tested_rows,
+    watched,
+)
 
 
 def fit(classifier: Classifier, dataset: Dataset, seed: int, fast: bool = True) -> Fitted:
@@ -23,7 +30,7 @@ def fit(classifier: Classifier, dataset: Dataset, seed: int, fast: bool = True) 
     if classifier.select == "bound":
         from bounds.families.certify import select_by_bound
 
-        chosen = select_by_bound(classifier, dataset, seed)
+        chosen = select_by_bound(classifier, dataset, seed, fast)
     else:
         chosen = fit_untuned(_select_by_cv(classifier, dataset, seed, fast), dataset, seed)
     return replace(chosen, candidates=len(classifier.candidates))

@@ -37,6 +37,7 @@ class Gap:
     estimator: str
     failed: bool  # else it is missing or its file is damaged
     message: str
+    damaged: bool = False  # then the message names the file
 
 
 @dataclass(frozen=True, eq=False)

@@ -81,13 +81,17 @@ class _Reader:
                     evaluations.append(self._evaluation(name, dataset, estimator))
                 except (ResultsError, FileNotFoundError) as error:
                     self.gaps += [
-                        Gap(dataset.name, classifier, estimator.name, False, _reason(error))
+                        Gap(dataset.name, classifier, estimator.name, False, _reason(error), True)
                         for classifier in estimator.runs
                     ]
         folder, strays = self.folders[0].path, tuple(self._strays())
-        return StoredExperiment(name, folder, self.manifest, tuple(evaluations), tuple(self.gaps), strays)
+        return StoredExperiment(
+            name, folder, self.manifest, tuple(evaluations), tuple(self.gaps), strays
+        )
 
-    def _evaluation(self, name: str, dataset: DatasetEntry, estimator: EstimatorEntry) -> Evaluation:
+    def _evaluation(
+        self, name: str, dataset: DatasetEntry, estimator: EstimatorEntry
+    ) -> Evaluation:
         labels = tested = self._shared(Labels, dataset.labels)
         splits = self._shared(Splits, estimator.splits)
         if dataset.test_labels and any(split.on_test_file for split in splits.splits):
@@ -105,7 +109,7 @@ class _Reader:
             except FileNotFoundError:
                 self.gaps.append(Gap(*where, False, "It has not been fitted yet."))
             except ResultsError as error:
-                self.gaps.append(Gap(*where, False, str(error)))
+                self.gaps.append(Gap(*where, False, str(error), damaged=True))
             else:
                 if run.failure is not None:
                     self.gaps.append(Gap(*where, True, run.failure))

@@ -1,0 +1,166 @@
+"""Everything that a report says, gathered once for all formats."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import numpy as np
+from msgspec import Struct
+
+from bounds.analysis import messages
+from bounds.analysis.comparisons import Comparison, comparisons
+from bounds.analysis.estimates import Estimate, estimates
+from bounds.analysis.losses import Losses
+from bounds.analysis.messages import Message
+from bounds.analysis.methods import check_names
+from bounds.analysis.options import Options
+from bounds.analysis.risk_bounds import Bound, risk_bounds
+from bounds.analysis.selection import Selection
+from bounds.analysis.tuning import Tuning, tunings
+from bounds.store.experiment import Evaluation, Results, StoredExperiment
+from bounds.store.records import DatasetEntry
+
+Row = TypeVar("Row")
+
+
+class Facts(Struct, frozen=True, kw_only=True):
+    """A data set's size and classes."""
+
+    experiment: str
+    dataset: str
+    source: str
+    fingerprint: str
+    rows: int
+    features: int
+    groups: int | None
+    classes: dict[str, int]  # the rows of each
+    positive: str | None
+    majority_class: str
+    majority_error: float  # of always guessing it, on these rows
+
+
+@dataclass(frozen=True, eq=False)
+class DatasetFindings:
+    """The findings about one data set of one experiment, after the filters."""
+
+    experiment: StoredExperiment
+    entry: DatasetEntry
+    options: Options
+    facts: Facts | None  # None if its labels cannot be read
+    estimates: list[Estimate]
+    comparisons: list[Comparison]
+    bounds: list[Bound]
+    tuning: list[Tuning]
+    warnings: list[Message]
+    failures: list[Message]
+
+
+@dataclass(frozen=True, eq=False)
+class Findings:
+    """The findings about a results folder."""
+
+    options: Options
+    experiments: tuple[StoredExperiment, ...]
+    datasets: list[DatasetFindings]
+    warnings: list[Message]  # about no one data set
+    complete: bool  # no run is missing or unreadable; some may have failed
+
+    def lists(self) -> dict[str, list[Any]]:
+        """The flat lists of the JSON report."""
+        by_dataset = ("estimates", "comparisons", "bounds", "tuning", "warnings", "failures")
+        lists = {
+            name: [row for each in self.datasets for row in getattr(each, name)]
+            for name in by_dataset
+        }
+        lists["warnings"] = self.warnings + lists["warnings"]
+        return {"datasets": [each.facts for each in self.datasets if each.facts], **lists}
+
+
+def settle(
+    results: Results,
+    confidence: float | None = None,
+    method: str | None = None,
+    test: str | None = None,
+    margin: float | None = None,
+) -> Options:
+    """Checked options. One report has one level: by default the highest that a config asks for."""
+    if confidence is None:
+        confidence = max(each.manifest.confidence for each in results.experiments)
+    options = Options(confidence, method, test, margin)
+    check_names(options)
+    return options
+
+
+def findings(results: Results, options: Options, selection: Selection) -> Findings:
+    """Judge all runs, and then keep what is selected: a filter changes no number."""
+    selection.check(results)
+    datasets = [
+        _of_dataset(experiment, entry, options, selection)
+        for experiment in results.experiments
+        for entry in experiment.manifest.datasets
+        if selection.has_dataset(entry.name)
+    ]
+    shown = tuple(dict.fromkeys(each.experiment for each in datasets))
+    warnings = [Message(message=text) for text in (*results.unreadable, *results.warnings)]
+    warnings += [warning for each in shown for warning in messages.experiment_warnings(each)]
+    complete = not results.unreadable and all(gap.failed for each in shown for gap in each.gaps)
+    return Findings(options, shown, datasets, warnings, complete)
+
+
+def _of_dataset(
+    experiment: StoredExperiment, entry: DatasetEntry, options: Options, selection: Selection
+) -> DatasetFindings:
+    options = replace(options, margin=options.margin or experiment.manifest.margin)
+    evaluations = [each for each in experiment.evaluations if each.dataset is entry]
+    estimated: list[Estimate] = []
+    compared: list[Comparison] = []
+    for evaluation in evaluations:
+        if evaluation.runs and selection.has_estimator(evaluation.estimator.name):
+            losses = Losses.of(evaluation)
+            estimated += estimates(evaluation, options, losses)
+            compared += comparisons(evaluation, options, losses)
+    failed = [gap for gap in experiment.gaps if gap.failed and gap.dataset == entry.name]
+    return DatasetFindings(
+        experiment=experiment,
+        entry=entry,
+        options=options,
+        facts=_facts(evaluations) if evaluations else None,
+        estimates=_kept(estimated, selection),
+        comparisons=_kept(compared, selection),
+        bounds=_kept(risk_bounds(evaluations, options), selection),
+        tuning=_kept((row for each in evaluations for row in tunings(each)), selection),
+        warnings=_kept(messages.dataset_warnings(experiment, entry, evaluations), selection),
+        failures=_kept(messages.of_gaps(experiment, failed), selection),
+    )
+
+
+def _kept(rows: Iterable[Row], selection: Selection) -> list[Row]:
+    """The rows all of whose classifiers, and whose estimator, are selected."""
+
+    def selected(row: Row) -> bool:
+        names = filter(None, (getattr(row, field, None) for field in ("classifier", "a", "b")))
+        estimator = getattr(row, "estimator", None)
+        return all(map(selection.has_classifier, names)) and (
+            estimator is None or selection.has_estimator(estimator)
+        )
+
+    return list(filter(selected, rows) if selection.classifiers or selection.estimators else rows)
+
+
+def _facts(evaluations: Sequence[Evaluation]) -> Facts:
+    entry, labels = evaluations[0].dataset, evaluations[0].labels
+    counts = np.bincount(labels.y, minlength=len(labels.classes))
+    positive = entry.metric.positive
+    return Facts(
+        experiment=evaluations[0].experiment,
+        dataset=entry.name,
+        source=entry.source,
+        fingerprint=entry.fingerprint,
+        rows=len(labels.y),
+        features=entry.features,
+        groups=None if labels.groups is None else len(set(labels.groups)),
+        classes=dict(zip(labels.classes, counts.tolist(), strict=True)),
+        positive=None if positive is None else labels.classes[positive],
+        majority_class=labels.classes[counts.argmax()],
+        majority_error=float(1 - counts.max() / counts.sum()),
+    )

@@ -1,0 +1,79 @@
+"""Warnings and failures: what went wrong or looks wrong, each said once."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+
+from bounds.store.experiment import Evaluation, Gap, StoredExperiment
+from bounds.store.records import DatasetEntry
+
+
+class Message(Struct, frozen=True, kw_only=True):
+    """A warning or a failure. A field is None where it does not apply."""
+
+    experiment: str | None = None
+    dataset: str | None = None
+    classifier: str | None = None
+    estimator: str | None = None
+    message: str
+    fits: int | None = None  # that gave this warning
+
+
+def dataset_warnings(
+    experiment: StoredExperiment, dataset: DatasetEntry, evaluations: Sequence[Evaluation]
+) -> list[Message]:
+    """About the data, and from the fits: those are counted over all of a classifier's runs."""
+    counts: Counter[tuple[str | None, str]] = Counter()
+    for evaluation in evaluations:
+        for classifier, run in zip(evaluation.classifiers, evaluation.runs, strict=True):
+            counts.update({(classifier.name, text): fits for text, fits in run.warnings.items()})
+    return [
+        Message(experiment=experiment.name, dataset=dataset.name, message=notice.message)
+        for notice in dataset.warnings
+    ] + [
+        Message(
+            experiment=experiment.name,
+            dataset=dataset.name,
+            classifier=name,
+            message=text,
+            fits=fits,
+        )
+        for (name, text), fits in counts.items()
+    ]
+
+
+def of_gaps(experiment: StoredExperiment, gaps: Iterable[Gap]) -> list[Message]:
+    """Why each of these runs has no predictions."""
+    return [
+        Message(
+            experiment=experiment.name,
+            dataset=gap.dataset,
+            classifier=gap.classifier,
+            estimator=gap.estimator,
+            message=gap.message,
+        )
+        for gap in gaps
+    ]
+
+
+def experiment_warnings(experiment: StoredExperiment) -> list[Message]:
+    """That it is incomplete, which files are to blame, and which libraries fitted it."""
+    missing = [gap for gap in experiment.gaps if not gap.failed]
+    manifest, texts = experiment.manifest, []
+    if missing:
+        runs = sum(len(each.runs) for dataset in manifest.datasets for each in dataset.estimators)
+        fix = "copy all its shards together" if manifest.shards else "run its config again"
+        texts.append(
+            f"The experiment '{experiment.name}' is incomplete: {len(missing)} of its {runs} runs "
+            f"{'is' if len(missing) == 1 else 'are'} missing or unreadable. To finish it, {fix}."
+        )
+        texts += dict.fromkeys(gap.message for gap in missing if gap.damaged)
+    used = {
+        run.versions.get("scikit-learn") for each in experiment.evaluations for run in each.runs
+    }
+    if others := sorted(filter(None, used - {manifest.versions.get("scikit-learn")})):
+        texts.append(f"Some runs were fitted earlier, with scikit-learn {' and '.join(others)}.")
+    return [
+        Message(experiment=experiment.name, message=text) for text in (*texts, *experiment.warnings)
+    ]

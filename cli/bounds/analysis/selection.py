@@ -1,0 +1,48 @@
+"""The filters of a command: which data sets, classifiers and estimators it is about."""
+
+from dataclasses import dataclass
+
+from bounds.errors import BoundsError, suggest
+from bounds.store.experiment import Results
+
+
+@dataclass(frozen=True)
+class Selection:
+    """No names means all. `knn` also selects the cells of its grid, such as `knn[k=3]`."""
+
+    datasets: tuple[str, ...] = ()
+    classifiers: tuple[str, ...] = ()
+    estimators: tuple[str, ...] = ()
+
+    def has_dataset(self, name: str) -> bool:
+        return not self.datasets or name in self.datasets
+
+    def has_classifier(self, name: str) -> bool:
+        return _selects(self.classifiers, name)
+
+    def has_estimator(self, name: str) -> bool:
+        return _selects(self.estimators, name)
+
+    def check(self, results: Results) -> None:
+        """Refuse a name that selects nothing, since a typo must not look like an empty result."""
+        manifests = [experiment.manifest for experiment in results.experiments]
+        for name in self.datasets:
+            names = [each.name for manifest in manifests for each in manifest.datasets]
+            if name not in names:
+                raise BoundsError(f"The results have no data set '{name}'. {suggest(name, names)}")
+        chosen = [
+            (m, each) for m in manifests for each in m.datasets if self.has_dataset(each.name)
+        ]
+        for what, wanted, names in (
+            ("classifier", self.classifiers, [c.name for m, _ in chosen for c in m.classifiers]),
+            ("estimator", self.estimators, [e.name for _, each in chosen for e in each.estimators]),
+        ):
+            for name in wanted:
+                if not any(_selects((name,), each) for each in names):
+                    raise BoundsError(
+                        f"The results have no {what} '{name}'. {suggest(name, names)}"
+                    )
+
+
+def _selects(wanted: tuple[str, ...], name: str) -> bool:
+    return not wanted or any(name == each or name.startswith(f"{each}[") for each in wanted)

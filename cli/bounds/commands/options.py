@@ -1,0 +1,79 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+FILE = click.Path(dir_okay=False, path_type=Path)
+FOLDER = click.Path(file_okay=False, path_type=Path)
+
+
+def example(*lines: str) -> str:
+    """The epilog of a command's help."""
+    return "\b\nExample:\n" + "\n".join(f"  {line}" for line in lines)
+
+
+def _note_quiet(context: click.Context, _: click.Parameter, quiet: bool) -> None:
+    context.meta["quiet"] = quiet or context.meta.get("quiet", False)
+
+
+def is_quiet() -> bool:
+    """Whether --quiet was given, before the command's name or after it."""
+    return bool(click.get_current_context().meta.get("quiet"))
+
+
+quiet_option = click.option(
+    "-q",
+    "--quiet",
+    is_flag=True,
+    expose_value=False,
+    callback=_note_quiet,
+    help="Print no progress and no warnings.",
+)
+results_argument = click.argument("results", type=click.Path(path_type=Path), default="results")
+confidence_option = click.option(
+    "--confidence", type=float, help="The level; by default the config's, or 0.95."
+)
+output_option = click.option("-o", "--output", type=FILE, help="Write to this file, not to stdout.")
+set_option = click.option(
+    "--set",
+    "overrides",
+    multiple=True,
+    metavar="KEY=VALUE",
+    help="Override a key of the config, such as classifiers.knn.k=3.",
+)
+jobs_option = click.option(
+    "-j", "--jobs", type=int, help="Processes; by default one for each core."
+)
+
+
+def filter_options(command: F) -> F:
+    """--dataset, --classifier and --estimator, each of which may be repeated."""
+    for name, noun in reversed(
+        [("dataset", "data set"), ("classifier", "classifier or grid"), ("estimator", "estimator")]
+    ):
+        text = f"Only this {noun}; may be repeated."
+        command = click.option(f"--{name}", multiple=True, metavar="NAME", help=text)(command)
+    return command
+
+
+def method_options(command: F) -> F:
+    """--method and --test."""
+    for name, noun in (("test", "pairwise test"), ("method", "interval")):
+        text = f"The {noun}, if not the default; see `bounds list`."
+        command = click.option(f"--{name}", metavar="NAME", help=text)(command)
+    return command
+
+
+def emit(text: str, output: Path | None) -> None:
+    """A command's result, as UTF-8, to its file or else to stdout."""
+    content = text.encode(errors="backslashreplace")
+    if output is None:
+        click.echo(content, nl=False)
+    else:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        output.write_bytes(content)

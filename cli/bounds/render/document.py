@@ -1,0 +1,59 @@
+"""A report as blocks of plain text, which every format lays out in its own way.
+
+No text here is markup: each format escapes all of it.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: Literal[1, 2] = 2  # 1 opens a data set, or a part of the same rank
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    tone: Literal["plain", "lead", "note", "warning"] = "plain"
+
+
+@dataclass(frozen=True)
+class Bar:
+    """An estimate and its interval, to be drawn on the axis of its column."""
+
+    value: float
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Axis:
+    """What the bars of a column have in common."""
+
+    low: float
+    high: float
+    labels: tuple[str, str]  # of its two ends
+
+
+@dataclass(frozen=True)
+class Column:
+    title: str
+    numeric: bool = False  # aligned right, and never wrapped
+    axis: Axis | None = None  # its cells are bars; a format that cannot draw leaves it out
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[str | Bar]]
+
+    def text_only(self) -> tuple[list[Column], list[list[str]]]:
+        """The columns and cells without the bars."""
+        kept = [index for index, column in enumerate(self.columns) if column.axis is None]
+        return [self.columns[i] for i in kept], [[str(row[i]) for i in kept] for row in self.rows]
+
+
+Block = Heading | Paragraph | Table

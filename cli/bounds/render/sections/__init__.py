@@ -1,0 +1,1 @@
+"""The parts of a report, each turning some findings into blocks of a document."""

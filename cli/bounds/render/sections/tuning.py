@@ -1,0 +1,25 @@
+"""What to deploy of each tuned classifier."""
+
+from bounds.analysis.findings import DatasetFindings
+from bounds.analysis.tuning import Tuning
+from bounds.render.document import Block, Heading, Paragraph
+from bounds.render.wording import counted, settings
+
+
+def blocks(found: DatasetFindings) -> list[Block]:
+    # Every estimator deploys the same; the one with the most splits says most about stability.
+    fullest = {each.classifier: each for each in sorted(found.tuning, key=lambda t: t.splits)}
+    paragraphs = [Paragraph(_sentences(each)) for each in fullest.values()]
+    return [Heading("Tuning"), *paragraphs] if paragraphs else []
+
+
+def _sentences(tuning: Tuning) -> str:
+    text = f"Deploy {tuning.classifier} with {settings(tuning.deploy)}, as tuned on all rows."
+    if not tuning.splits:
+        return text
+    splits = counted(tuning.splits, "split")
+    text += f" {tuning.agreeing} of {splits} of {tuning.estimator} chose the same"
+    others = [each for each in tuning.choices if each.settings != tuning.deploy]
+    shown = "".join(f"; {each.splits} chose {settings(each.settings)}" for each in others[:2])
+    rest = sum(each.splits for each in others[2:])
+    return text + shown + (f"; {rest} chose otherwise." if rest else ".")

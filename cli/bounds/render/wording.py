@@ -1,0 +1,69 @@
+"""Numbers and lists as a report spells them."""
+
+import math
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+NONE = "-"
+
+# Control characters, and those that reorder or break a line.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Text that can only be read: a character that would act is spelled out instead."""
+    return _UNPRINTABLE.sub(lambda found: repr(found[0])[1:-1], text)
+
+
+def percent(rate: float | None) -> str:
+    """One decimal, or as many as it takes not to show a small rate as none."""
+    if rate is None:
+        return NONE
+    value = 100 * rate
+    gap = min(abs(value), abs(100 - value))
+    decimals = 1 if gap >= 0.095 or gap < 1e-6 else min(5, 1 - math.floor(math.log10(gap)))
+    return f"{value + 0.0:.{decimals}f}%"
+
+
+def level(confidence: float) -> str:
+    return f"{100 * confidence:.10g}%"
+
+
+def amount(value: float | None, metric: str = "error", signed: bool = False) -> str:
+    """A value of a metric: a percentage, but for cost."""
+    if value is None:
+        return NONE
+    text = f"{value + 0.0:.3g}" if metric == "cost" else percent(value)
+    if metric == "cost" and abs(value) >= 1000:
+        text = f"{value:,.0f}"
+    return f"+{text}" if signed and value > 0 else text
+
+
+def span(low: float | None, high: float | None, metric: str = "error", signed: bool = False) -> str:
+    """An interval."""
+    if low is None or high is None:
+        return NONE
+    return f"{amount(low, metric, signed)} to {amount(high, metric, signed)}"
+
+
+def p_value(p: float | None) -> str:
+    return NONE if p is None else "<0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def counted(count: float, noun: str) -> str:
+    """`1 row`, `1,200 rows`."""
+    plural = "" if count == 1 else "es" if noun.endswith("s") else "s"
+    return f"{count:,.10g} {noun}{plural}"
+
+
+def listed(names: Sequence[str], most: int = 6) -> str:
+    """`a, b and c`; a long list is cut short, and says so."""
+    shown = (
+        list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
+    )
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
+def settings(values: Mapping[str, Any]) -> str:
+    return ", ".join(f"{key}={value}" for key, value in values.items())

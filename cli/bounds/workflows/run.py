@@ -1,0 +1,167 @@
+"""`bounds run`: check a config, fit what is not stored yet, and store it."""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from bounds.analysis.messages import Message
+from bounds.errors import BoundsError
+from bounds.experiment.batch import Manner
+from bounds.experiment.config_file import ConfigSource, read_config
+from bounds.experiment.manifest import make_manifest, shared_records
+from bounds.experiment.plan import Plan, PlannedRun, make_plan
+from bounds.experiment.pool import LocalPool, Pool, usable_cores
+from bounds.experiment.runner import fit_runs
+from bounds.experiment.stored import Stored, look_up
+from bounds.render.console import progress_bar, show
+from bounds.render.document import Block, Column, Paragraph, Table
+from bounds.render.sections import messages
+from bounds.render.wording import counted
+from bounds.store.folder import Folder, set_aside
+from bounds.store.records import Manifest, Run
+
+
+@dataclass(frozen=True)
+class RunSummary:
+    """What `run` did. It stands for its folder, so `report(run(config))` works."""
+
+    folder: Path
+    runs: int  # in the grid, or in this shard of it
+    fitted: int  # now, counting those that failed; in a dry run, those that would be
+    failures: tuple[Message, ...] = ()
+    warnings: tuple[Message, ...] = ()
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+
+def run(
+    config: ConfigSource,
+    *,
+    output: str | os.PathLike[str] | None = None,
+    overrides: Sequence[str] = (),
+    jobs: int | None = None,
+    fast_path: bool = True,
+    shard: str | None = None,
+    scheduler: str | None = None,
+    dry_run: bool = False,
+    quiet: bool = False,
+) -> RunSummary:
+    """Run a config, a YAML file or a mapping with the same keys, as `bounds run` does.
+
+    A mistake in the config or the data raises BoundsError before anything is fitted. A failed fit
+    does not: it is in the summary's `failures`.
+    """
+    if jobs is not None and jobs < 1 and jobs != -1:
+        raise BoundsError(f"--jobs is a number of processes, or -1 for all cores, not {jobs}.")
+    index, shards = _shard(shard)
+    plan = make_plan(read_config(config, overrides))
+    folder = Folder(Path(output or plan.file.config.output or Path("results", plan.file.name)))
+    folder.check_usable()
+    runs = plan.runs[index - 1 :: shards]
+    stored = look_up(folder, runs)
+    if stored.pending or dry_run:
+        plan.probe()
+    manifest = make_manifest(plan, folder.path, shards if shard else None)
+    warnings = _data_warnings(manifest)
+    _tell(messages.warnings(warnings), quiet)
+    if dry_run:
+        show(_grid(runs, stored))
+        return RunSummary(folder.path, len(runs), len(stored.pending), warnings=tuple(warnings))
+
+    with closing(_pool(stored.pending, jobs, scheduler)) as pool:
+        repaired = [f"{error} {set_aside(path)}" for path, error in stored.damaged.items()]
+        repaired += folder.begin(manifest, shared_records(plan))
+        _tell([Paragraph(text, "warning") for text in repaired], quiet)
+        failures, from_fits = _fit(plan, stored.pending, folder, pool, fast_path, quiet)
+    _tell(messages.warnings(from_fits), quiet)
+    return RunSummary(
+        folder.path, len(runs), len(stored.pending), tuple(failures), (*warnings, *from_fits)
+    )
+
+
+def _shard(shard: str | None) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,9})/(\d{1,9})", shard or "1/1")
+    if not found or not 1 <= int(found[1]) <= int(found[2]):
+        raise BoundsError(f"--shard is I/N with I from 1 to N, such as 1/4, not {shard}.")
+    return int(found[1]), int(found[2])
+
+
+def _pool(pending: Sequence[PlannedRun], jobs: int | None, scheduler: str | None) -> Pool:
+    classifiers = [c for run in pending for c in run.classifier.candidates or [run.classifier]]
+    imports = tuple(sorted({module for each in classifiers for module in each.family.imports}))
+    if scheduler is None:
+        return LocalPool(jobs if jobs and jobs > 0 else usable_cores(), imports)
+    from bounds.experiment.cluster import ClusterPool
+
+    return ClusterPool(scheduler, imports)
+
+
+def _fit(
+    plan: Plan, pending: Sequence[PlannedRun], folder: Folder, pool: Pool, fast: bool, quiet: bool
+) -> tuple[list[Message], list[Message]]:
+    """Fit and store the runs. Returns their failures and their warnings."""
+    config = plan.file.config
+    failures, warnings = [], []
+    with progress_bar(sum(each.fits for each in pending), "fits", quiet) as progress:
+        for record in fit_runs(pending, Manner(config.seed, fast, config.timeout), pool, progress):
+            folder.store(record)
+            if record.failure is not None:
+                failures.append(_message(plan, record, record.failure))
+            warnings += [_message(plan, record, *each) for each in record.warnings.items()]
+    return failures, warnings
+
+
+def _message(plan: Plan, record: Run, text: str, fits: int | None = None) -> Message:
+    return Message(
+        experiment=plan.file.name,
+        dataset=record.dataset,
+        classifier=record.classifier,
+        estimator=record.estimator,
+        message=text,
+        fits=fits,
+    )
+
+
+def _data_warnings(manifest: Manifest) -> list[Message]:
+    return [
+        Message(
+            experiment=manifest.name, dataset=each.name, message=f"{each.name}: {notice.message}"
+        )
+        for each in manifest.datasets
+        for notice in each.warnings
+    ]
+
+
+def _grid(runs: Sequence[PlannedRun], stored: Stored) -> list[Block]:
+    pending = {each.id for each in stored.pending}
+    columns = [
+        *map(Column, ("data set", "classifier", "estimator")),
+        Column("fits", True),
+        Column(""),
+    ]
+    rows = [
+        [
+            each.resampling.named.name,
+            each.classifier.name,
+            each.resampling.estimator.name,
+            f"{each.fits:,}",
+            "" if each.id in pending else "stored",
+        ]
+        for each in runs
+    ]
+    total = f"{counted(len(runs), 'run')}, {counted(sum(each.fits for each in runs), 'fit')}"
+    to_do = counted(sum(each.fits for each in stored.pending), "fit")
+    return [
+        Table(columns, rows),
+        Paragraph(f"{total}." if len(pending) == len(runs) else f"{total}; {to_do} still to do."),
+        Paragraph("Each run includes one fit on all rows: the classifier you would ship.", "note"),
+    ]
+
+
+def _tell(blocks: list[Block], quiet: bool) -> None:
+    if blocks and not quiet:
+        show(blocks, to_stderr=True)
