@@ -23,7 +23,7 @@ def from_memory(data: Any, origin: str, reading: Reading, labels: Any = None) ->
     if hasattr(data, "columns") and hasattr(data, "iloc"):
         limits.check_shape(origin, *data.shape)
         series = [data.iloc[:, index] for index in range(data.shape[1])]
-        header = [name if isinstance(name, str) else "" for name in data.columns]
+        header = [str(name) for name in data.columns]
         table = _table(header, [_unmask(column) for column in series], origin, reading)
         declared = (i for i, column in enumerate(series) if str(column.dtype) == "category")
         table = replace(table, description="a data frame", text_columns=frozenset(declared))

@@ -41,6 +41,12 @@ def locate(
             advice = suggest(ref, names) if named else no_header
             raise DataError(f"{origin} has no {noun} {ref!r}. {advice}", key)
         ref = int(ref)
+    elif ref in positions and str(ref) in names and names[positions.index(ref)] != str(ref):
+        raise DataError(
+            f"In {origin}, {ref} may be a name or a position. Put it in quotes for the name, or "
+            f"write {names[positions.index(ref)]!r} for the {noun} at that position.",
+            key,
+        )
     if ref in positions:
         return positions.index(ref)
     if -len(names) <= ref < 0:

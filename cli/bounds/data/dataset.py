@@ -18,6 +18,7 @@ class Column:
     position: int  # in the file, counted from 1
     categories: tuple[str, ...] | None = None
     dates: bool = False  # its cells are days since 1970
+    unit: str = ""  # as written beside each number in the file, such as % or kg
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,7 @@ def sniff(text: str, separator: str | None) -> Dialect:
     if separator is None and hint and hint[1] not in "\"'":
         separator = hint[1]
     lines = (line for line in split_lines(text[:_SAMPLE_CHARACTERS]) if line.strip())
-    sample = list(islice((line for line in lines if not line.startswith("#")), _SAMPLE_LINES))
+    sample = list(islice((line for line in lines if not line.startswith("# ")), _SAMPLE_LINES))
     best, best_score = Dialect(separator or _NONE, '"', 1), 0.0
     for candidate in separator or SEPARATORS:
         dialect, score = _try(sample, candidate, _quote(text, candidate))
@@ -102,6 +102,8 @@ def split_rows(text: str, dialect: Dialect, origin: str) -> Iterator[Row]:
         for cells in reader:
             if reader.line_num > line and _swallowed_rows(cells, dialect):
                 raise csv.Error
+            if line == 1 and cells[:1] == ["#"] and len(cells) == dialect.width + 1:
+                del cells[0]  # numpy.savetxt puts "# " before the header.
             if line > 1 or not re.fullmatch("sep=.?", "".join(cells)):
                 yield line, cells
             line = reader.line_num + 1

@@ -5,6 +5,7 @@ import re
 import warnings
 import zipfile
 from datetime import date, time
+from itertools import islice
 from typing import Any
 
 from bounds.data import limits
@@ -22,7 +23,7 @@ _UNCALCULATED = re.compile(
 
 
 def read_sheet(content: bytes, origin: str, reading: Reading, *, lenient: bool) -> Sheet:
-    """The chosen sheet, or the only one with cells. If `lenient`, an only sheet has any name."""
+    """The chosen sheet, or the only one with a table. If `lenient`, an only sheet has any name."""
     import openpyxl
 
     with warnings.catch_warnings():
@@ -41,16 +42,16 @@ def _choose(pages: list[Any], ref: str | int | None, origin: str) -> Any:
     if ref is not None:
         titles = [page.title for page in pages]
         return pages[locate(ref, titles, range(1, len(pages) + 1), origin, "sheet", noun="sheet")]
-    filled = [
-        page
-        for page in pages
-        if page.sheet_state == "visible"
-        and any(cell is not None for r in page.values for cell in r)
-    ]
+    filled = [page for page in pages if page.sheet_state == "visible" and _holds_table(page)]
     if len(filled) > 1:
         titles = [quote(page.title) for page in filled]
         raise DataError(f"{origin} has the sheets {some(titles)}. Choose with `sheet`.", "sheet")
     return (filled or pages)[0]
+
+
+def _holds_table(page: Any) -> bool:
+    """A sheet of notes has no two rows of several cells near its top."""
+    return sum(len(row) - row.count(None) > 1 for row in islice(page.values, 1000)) > 1
 
 
 def _check_formulas(content: bytes, page: Any, origin: str) -> None:

@@ -9,7 +9,7 @@ from bounds.data import limits
 from bounds.data.codes import Coded, encode
 from bounds.data.dataset import Column, DataWarning
 from bounds.data.table import Table, mention, quote, some
-from bounds.data.values import kind_of, missing_in_text, read_dates, read_numbers
+from bounds.data.values import Kind, kind_of, missing_in_text, read_dates, read_numbers, unit_of
 from bounds.errors import DataError
 from bounds.stats.arrays import Floats
 
@@ -23,11 +23,29 @@ class Features:
 
 def describe_columns(table: Table, indices: Sequence[int], text: Collection[int]) -> list[Column]:
     """The kind of each feature. Text columns start with no categories."""
-    kinds = ["text" if index in text else kind_of(table, index) for index in indices]
-    return [
-        Column(table.names[i], table.positions[i], () if kind == "text" else None, kind == "date")
-        for i, kind in zip(indices, kinds, strict=True)
-    ]
+    return [_describe(table, i, "text" if i in text else kind_of(table, i)) for i in indices]
+
+
+def _describe(table: Table, index: int, kind: Kind) -> Column:
+    return Column(
+        table.names[index],
+        table.positions[index],
+        categories=() if kind == "text" else None,
+        dates=kind == "date",
+        unit=unit_of(table, index) if kind == "number" else "",
+    )
+
+
+def check_units(table: Table, indices: Sequence[int], columns: Sequence[Column]) -> None:
+    """Further rows may leave a unit out, but not change it. Nor can 5% be told from 0.05."""
+    for index, column in zip(indices, columns, strict=True):
+        unit = unit_of(table, index) if column.categories is None else ""
+        clash = (unit and column.unit) or "%" in (unit, column.unit)
+        if unit != column.unit and clash and not np.isnan(read_numbers(table, index)).all():
+            raise DataError(
+                f"{table.origin}: {mention(column.name)} is in {unit or 'bare numbers'}, but in "
+                f"{column.unit or 'bare numbers'} in the training data. Write both alike."
+            )
 
 
 def read_features(table: Table, indices: Sequence[int], columns: Sequence[Column]) -> Features:

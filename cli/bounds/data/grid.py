@@ -11,7 +11,7 @@ import numpy as np
 from bounds.data import limits
 from bounds.data.dataset import DataWarning
 from bounds.data.delimited import Row
-from bounds.data.header import Expectation, find_start, is_remark
+from bounds.data.header import Expectation, find_start, is_remark, is_units
 from bounds.data.numerals import any_number
 from bounds.data.source import Reading
 from bounds.data.table import Table, column_names, pack, quote, some
@@ -46,6 +46,8 @@ def tabulate(sheet: Sheet, reading: Reading, expected: Expectation) -> Table:
     header = _align(sample[start], body, width, sheet) if has_header else [""] * width
     evener = _Evener(sheet, width, _used_width([header, *(cells for _, cells in body)], width))
     evener.skipped += sample[:start]
+    if has_header and body and is_units([cells for _, cells in body[:20]], reading):
+        evener.skipped.append(body.pop(0))
     lines, columns = pack_rows(evener.even(chain(body, rows), header), width, sheet.origin)
     kept = [i for i in range(width) if header[i] or columns[i].strip()]
     positions = tuple(i + 1 for i in kept)
@@ -84,7 +86,7 @@ def pack_rows(rows: Iterator[Row], width: int, origin: str) -> tuple[list[int], 
 
 def _usual_width(rows: list[list[str]]) -> int:
     """The length of most rows. Titles and comments get no vote where there are longer rows."""
-    plain = [row for row in rows if not row[0].startswith("#")] or rows
+    plain = [row for row in rows if not row[0].startswith("# ")] or rows
     several = [len(row) for row in plain if len(row) > 1]
     voters = several if len(several) > 1 or len(plain) < 3 else []
     return Counter(reversed(voters or [len(row) for row in plain])).most_common(1)[0][0]
@@ -124,9 +126,13 @@ def _are_row_names(cells: list[str]) -> bool:
 
 def _is_index(name: str, cells: list[str]) -> bool:
     """The unnamed first column in which pandas and R save row numbers or row names."""
-    if name not in ("", "Unnamed: 0") or len(set(cells)) < len(cells):
+    if name not in ("", "Unnamed: 0"):
         return False
-    return all(cell.isdigit() or any_number(cell) is None for cell in cells)
+    distinct = len(set(cells)) == len(cells)
+    if not all(re.fullmatch("[0-9]{1,9}", cell) for cell in cells):
+        return distinct and all(any_number(cell) is None for cell in cells)
+    # Frames that were joined keep their own row numbers, so these may start again.
+    return distinct or 2 * sum(int(b) - int(a) == 1 for a, b in pairwise(cells)) > len(cells)
 
 
 @dataclass
@@ -174,7 +180,7 @@ class _Evener:
             return ()
         lines = sorted(line for line, _ in self.skipped)
         place = f"{self.sheet.origin}, {self.sheet.unit}{'s' * (len(lines) > 1)} {some(lines)}"
-        message = f"{place}: skipped as a title or remark ({_text(min(self.skipped)[1])})."
+        message = f"{place}: skipped as no data ({_text(min(self.skipped)[1])})."
         return (DataWarning("skipped_rows", message),)
 
 

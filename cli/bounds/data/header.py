@@ -15,6 +15,7 @@ from bounds.errors import DataError
 
 _MOST_TITLE_ROWS = 50
 _MOST_COLUMNS = 200  # enough to judge by; the ones at both ends are taken
+_SIGNS = str.maketrans("", "", "$€£¥₹%")
 _LABEL_NAMES = frozenset({"label", "class", "target", "y", "outcome", "category", "id", "name"})
 
 
@@ -57,9 +58,10 @@ def find_start(
         return below_titles, True
     header = reading.header or judge.is_header(first)
     if header is None and expected.header is None:
+        lone = " If the line has several cells, set `separator`." if width == 1 else ""
         raise DataError(
             f"{origin}, line {rows[first][0]}: {quote(', '.join(grid[first]))} may be column "
-            "names or a row of data. Set `header: true` or `header: false`.",
+            f"names or a row of data. Set `header: true` or `header: false`.{lone}",
             "header",
         )
     return first, bool(expected.header) if header is None else header
@@ -68,7 +70,21 @@ def find_start(
 def is_remark(cells: Sequence[str], width: int) -> bool:
     """A comment line, or the fence of a Markdown code block."""
     lone = width > 1 and not any(cells[1:])
-    return cells[0].startswith(("#", "```")) and (lone or len(cells) != width)
+    if lone:
+        return cells[0].startswith(("#", "```"))
+    # A ragged row that starts with an id such as #12 is no comment.
+    return len(cells) != width and cells[0].partition(" ")[0] in ("#", "##")
+
+
+def is_units(rows: Sequence[list[str]], reading: Reading) -> bool:
+    """Whether the first row, which follows a header, has short words above numbers alone."""
+    units, *body = rows
+    filled = [i for i, cell in enumerate(units) if not missing_in_numbers(cell, reading)]
+    if not body or any(_is_value(units[i]) or len(units[i]) > 12 for i in filled):
+        return False
+    return bool(filled) and all(
+        2 * sum(i < len(row) and _is_value(row[i]) for row in body) > len(body) for i in filled
+    )
 
 
 def _is_title(cells: Sequence[str], width: int, used: Sequence[int]) -> bool:
@@ -82,7 +98,7 @@ def _is_title(cells: Sequence[str], width: int, used: Sequence[int]) -> bool:
 
 
 def _is_value(cell: str) -> bool:
-    return any_number(cell.strip("$€£¥₹% ")) is not None or looks_like_date(cell)
+    return any_number(cell.translate(_SIGNS).strip()) is not None or looks_like_date(cell)
 
 
 @dataclass(frozen=True)
@@ -101,9 +117,13 @@ class _Judge:
             if self._is_named(index):
                 return index
             fuller = sum(map(bool, below)) > sum(map(bool, row)) or row[0].startswith("#")
+            fuller = fuller and self._evidence(index + 1).words > 0
             if (fuller or self._is_named(index + 1)) and self._is_plain_header(index + 1):
                 return index + 1
-            return index if index > first and self._is_plain_header(index) else None
+            if self._is_plain_header(index):
+                return index if index > first else None
+            if sum(map(bool, row)) >= used:
+                return None
         return None
 
     def is_header(self, index: int) -> bool | None:
@@ -115,10 +135,10 @@ class _Judge:
             return self._words_are_header(seen, row)
         if seen.known:
             return False if seen.words < 2 else None
+        if any(cell.lower() in _LABEL_NAMES for cell in row):
+            return True
         if seen.words or seen.novel:
-            if any(cell.lower() in _LABEL_NAMES for cell in row):
-                return True
-            return None if seen.words or _ascending(row) else False
+            return None if seen.words or _in_order(row) or len(self.grid) > 30 else False
         return None if self._numbers_the_columns(index) else False
 
     def _words_are_header(self, seen: _Evidence, row: Sequence[str]) -> bool | None:
@@ -135,6 +155,8 @@ class _Judge:
         return max(2, used - 1) <= filled <= self.width and not is_remark(row, self.width)
 
     def _is_named(self, index: int) -> bool:
+        if len(self.names) > 2 and self.names <= set(map(fold, self.grid[index])):
+            return True
         found = self.names & {fold(cell) for cell in self.grid[index] if not _is_value(cell)}
         return 2 * len(found) >= len(self.names) > 0 and not self._evidence(index).known
 
@@ -151,6 +173,8 @@ class _Judge:
     def _evidence(self, index: int) -> _Evidence:
         row = self.grid[index]
         body = [cells for cells in self.grid[index + 1 :] if len(cells) == self.width]
+        if not any(map(_is_value, row)) and body and any(map(_is_value, body[0])):
+            body = [cells for cells in body if cells != row]  # Joined files repeat their header.
         if len(row) == self.width - 1 and any(cells[-1] for cells in body):
             row = ["", *row]  # R gives its row names no header cell.
         words = values = novel = known = 0
@@ -173,7 +197,8 @@ class _Judge:
         return missing_in_numbers(cell, self.reading)
 
 
-def _ascending(row: Sequence[str]) -> bool:
-    """Years or wavelengths, as they name columns."""
+def _in_order(row: Sequence[str]) -> bool:
+    """Years or wavenumbers, as they name columns."""
     numbers = [number for cell in row if (number := any_number(cell)) is not None]
-    return len(numbers) > 1 and all(a < b for a, b in pairwise(numbers))
+    rising = [a < b for a, b in pairwise(numbers) if a != b]
+    return len(rising) == len(numbers) - 1 > 1 and len(set(rising)) == 1

@@ -14,7 +14,7 @@ from bounds.data.builtin import read_builtin
 from bounds.data.codes import encode
 from bounds.data.columns import matches
 from bounds.data.dataset import Dataset, DataWarning, Layout
-from bounds.data.features import describe_columns, read_features, respelling_notes
+from bounds.data.features import check_units, describe_columns, read_features, respelling_notes
 from bounds.data.header import Expectation
 from bounds.data.matching import match_columns
 from bounds.data.read import read_table
@@ -53,6 +53,7 @@ def load_features(path: Path | Any, source: Source, like: Dataset) -> tuple[Floa
     layout = _layout_of(like)
     table = _further_table(path, source, layout, "the new data")
     table, indices = match_columns(table, layout, [column.name for column in like.columns])
+    check_units(table, indices, like.columns)
     return read_features(table, indices, like.columns).x, table.lines
 
 
@@ -207,6 +208,7 @@ def _test_set(rows: Path | Any, source: Source, train: Dataset) -> Dataset:
         cells = roles.read_groups(table, found[len(names)], _group(source)[1])
         groups = encode(cells, layout.group_names).codes
     labels = encode(roles.read_labels(table, targets), train.classes)
+    check_units(table, indices, train.columns)
     features = read_features(table, indices, train.columns)
     respelled = respelling_notes(labels, table.origin, table.names[targets[0]])
     return Dataset(

@@ -64,8 +64,8 @@ def _exact_warnings(dataset: Dataset, first: Ints, apart: str) -> Iterator[DataW
         yield DataWarning(
             "contradictory",
             f"{involved:,} rows have the features of another row but not its label{apart} (such "
-            f"as {_place(dataset, first[row])} and {number[row]}). No classifier gets all of them right: "
-            "check their labels.",
+            f"as {_place(dataset, first[row])} and {number[row]}). No classifier gets all of "
+            "them right: check their labels.",
         )
 
 

@@ -125,6 +125,16 @@ class Source(Reading):
         default=None, description="A separate test file, for the estimator `test`."
     )
 
+    @model_validator(mode="before")
+    @classmethod
+    def _labels_in_a_list(cls, keys: Any) -> Any:
+        """Beside data in memory, a list with repeats is labels: columns are listed once each."""
+        target = keys.get("target") if isinstance(keys, dict) else None
+        if isinstance(target, list | tuple) and keys.get("data") is not None:
+            repeats = len(set(map(str, target))) < len(target)
+            return {**keys, "target": np.array(target, dtype=object)} if repeats else keys
+        return keys
+
     @field_validator("target", mode="before")
     @classmethod
     def _labels_as_array(cls, value: Any) -> Any:

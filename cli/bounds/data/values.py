@@ -17,7 +17,6 @@ from bounds.stats.arrays import Floats
 Kind = Literal["number", "date", "text"]
 
 _MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "#na", "<na>", "nat"})
-_NOT_PLAIN = re.compile(r"[^0-9eE+.\n-]")
 _CURRENCY = "[$€£¥₹]"
 _WITH_UNIT = re.compile(
     rf"(?P<sign>[+-]?)(?P<before>{_CURRENCY} ?)?(?P<number>[+-]?[0-9][0-9.,]*+)"
@@ -45,9 +44,11 @@ def kind_of(table: Table, column: int) -> Kind:
         return "text"
     if not isinstance(packed, str):
         return "number"
+    if _parse_plain(packed[:2000].rpartition("\n")[0] or "?") is not None and _is_plain(packed):
+        return "number"
     step = len(table) // 500 + 1
     counts = _present(table.cells(column)[::step], table) or _present(table.cells(column), table)
-    bare = _without_unit(counts)
+    bare, _ = _split_unit(counts)
     numbers = [cell for cell in counts if numerals.any_number(bare[cell]) is not None]
     # Many numbers beside a few words, such as "unknown" in most rows, are numbers too.
     varied = len(numbers) >= max(5, 2 * (len(counts) - len(numbers)))
@@ -62,17 +63,29 @@ def _present(cells: Iterable[str], table: Table) -> Counter[str]:
     return Counter({c: n for c, n in counts.items() if not missing_in_numbers(c, table.reading)})
 
 
-def _without_unit(cells: Collection[str]) -> dict[str, str]:
-    """Each cell without the unit or currency sign that nearly all of them share."""
+def unit_of(table: Table, column: int) -> str:
+    """The unit or currency sign beside the numbers of a column, if they have one."""
+    packed = table.columns[column]
+    if not isinstance(packed, str) or _is_plain(packed.replace(",", "")):
+        return ""
+    return _split_unit(_present(table.cells(column), table))[1]
+
+
+def _split_unit(cells: Collection[str]) -> tuple[dict[str, str], str]:
+    """Each cell without the unit that nearly all of them share, and that unit."""
     bare = {cell: numerals.plain(cell) for cell in cells}
-    found = {cell: match for cell in cells if (match := _WITH_UNIT.fullmatch(bare[cell]))}
+    found = {
+        cell: match
+        for cell, text in bare.items()
+        if not (text[-1].isdigit() and text[0].isdigit()) and (match := _WITH_UNIT.fullmatch(text))
+    }
     units = {cell: f"{m['before'] or ''}{m['after'] or ''}".strip() for cell, m in found.items()}
-    for unit, count in Counter(units.values()).most_common(1):
-        if unit and count >= 0.8 * len(cells):
-            for cell, match in found.items():
-                # A number without the unit may be on another scale, so it is made to fail.
-                bare[cell] = match["sign"] + match["number"] if units[cell] == unit else ""
-    return bare
+    unit, count = Counter(units.values()).most_common(1)[0] if units else ("", 0)
+    if not unit or count < 0.8 * len(cells):
+        return bare, ""
+    # A number without the unit may be on another scale, so it is made to fail.
+    numbers = {cell: m["sign"] + m["number"] for cell, m in found.items() if units[cell] == unit}
+    return {cell: numbers.get(cell, "") for cell in cells}, unit
 
 
 def read_numbers(table: Table, column: int) -> Floats:
@@ -91,15 +104,26 @@ def read_numbers(table: Table, column: int) -> Floats:
 def _parse(table: Table, column: int, packed: str) -> Floats:
     decimal = _decimal(table, column, packed)
     pointed = packed if decimal == "." else packed.replace(".", "?").replace(",", ".")
-    if not _NOT_PLAIN.search(pointed):
-        try:
-            return np.array([cell or "nan" for cell in pointed.split("\n")], dtype=np.float64)
-        except ValueError:
-            pass  # The slow way names the cell.
-    bare = _without_unit(_present(table.cells(column), table))
+    if (values := _parse_plain(pointed)) is not None:
+        return values
+    bare, _ = _split_unit(_present(table.cells(column), table))
     decimal = _decimal(table, column, "\n".join(bare.values()))
     parsed = {cell: numerals.parse_number(text, decimal) for cell, text in bare.items()}
     return _spread(table, column, parsed, "a number")
+
+
+def _parse_plain(packed: str) -> Floats | None:
+    """The quick way, for a column of bare numbers and blanks."""
+    if not _is_plain(packed):
+        return None
+    try:
+        return np.array([float(cell or "nan") for cell in packed.split("\n")])
+    except ValueError:
+        return None
+
+
+def _is_plain(packed: str) -> bool:
+    return packed.isascii() and not packed.encode().translate(None, b"0123456789eE+-.\n")
 
 
 def _spread(table: Table, column: int, parsed: Mapping[str, float | None], what: str) -> Floats:
@@ -112,10 +136,9 @@ def _spread(table: Table, column: int, parsed: Mapping[str, float | None], what:
     others = f" (nor {'is 1 more cell' if more == 1 else f'are {more:,} more'})" if more else ""
     if what == "a number" and numerals.any_number(cells[row]) is not None:
         what = "written like the other numbers"
-    units = " If this is a row of units, delete it." if row == 0 and not more else ""
     raise DataError(
         f"{table.place(row, column)}: {quote(cells[row])} is not {what}{others}. Correct it, "
-        f"list it under `missing`, or list the column under `categorical` or `drop`.{units}"
+        "list it under `missing`, or list the column under `categorical` or `drop`."
     )
 
 
