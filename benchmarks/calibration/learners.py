@@ -8,7 +8,8 @@ from bounds.families.classifier import Classifier
 from bounds.families.table import find_family
 
 # Their places. The twin is the same learner on equally good columns, the rival another learner
-# on the same columns (or LDA on one fewer), and the baseline predicts the commonest class of its training part.
+# on the same columns (or LDA on one fewer), and the baseline predicts
+# the commonest class of its training part.
 SUBJECT, TWIN, WEAK, RIVAL, BASELINE = range(5)
 
 _FAMILIES: dict[str, tuple[str, dict[str, Any]]] = {

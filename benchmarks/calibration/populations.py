@@ -24,7 +24,7 @@ def dataset(x: Floats, y: Ints, classes: int, groups: Ints | None = None) -> Dat
 
 
 def mirrored(table: Dataset) -> Dataset:
-    """The rows, and the same again with the first two blocks swapped: now they are exactly equal."""
+    """The rows, and the same again with the first two blocks swapped, which makes them equal."""
     first, second, weak = np.hsplit(table.x, 3)
     groups = table.groups
     return dataset(

@@ -9,6 +9,7 @@ from bounds.analysis.losses import Losses
 from bounds.analysis.measured import LEVELS, Claim, Range, Result, key, measured, scheme
 from bounds.analysis.methods import Method
 from bounds.analysis.trials import Design
+from bounds.stats.arrays import Floats, Ints, Mask
 from bounds.stats.basis import Basis
 
 # A class of so few rows changes the fit whenever one is held out; it matters from this weight on.
@@ -62,13 +63,19 @@ def _missed(name: str, claim: Claim, result: Result) -> str:
     return f"{name} missed its level in the calibration study, and {worst}."
 
 
+def fragile_classes(units: Ints, weights: Floats) -> Mask:
+    """The classes (last axis) that have very few rows or groups and yet count in the metric."""
+    weighty = weights > _WEIGHTY * weights.sum(axis=-1, keepdims=True)
+    return np.asarray((units > 0) & (units <= _FEW) & weighty)
+
+
 def too_few(losses: Losses) -> str | None:
     """Why this sample is beyond any method that refits, if it is."""
     trials = losses.trials
     if trials.design.one_fit:
         return None
-    units, weights = trials.class_units, losses.class_weights
-    fragile = np.flatnonzero((units > 0) & (units <= _FEW) & (weights > _WEIGHTY * weights.sum()))
+    units = trials.class_units
+    fragile = np.flatnonzero(fragile_classes(units, losses.class_weights))
     if not len(fragile):
         return None
     code = fragile[units[fragile].argmin()]
