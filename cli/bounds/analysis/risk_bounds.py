@@ -15,18 +15,19 @@ from bounds.store.certificate import Certificate, Method, Obstacle
 from bounds.store.experiment import Evaluation
 from bounds.store.records import Run
 
+TEST_SET = "exact_binomial"
 # The headline is the bound of the first of these estimators that gives one.
 ESTIMATORS = ("resubstitution", "test", "holdout")
 
 OBSTACLES: dict[Obstacle, str] = {
-    "not_certified": "A plain svm has no training-set bound: add `certify: true`.",
+    "not_certified": "A plain svm has no guarantee: add `certify: true`.",
     "infinite_vc": "An RBF kernel has infinite VC dimension.",
-    "many_classes": "This bound is for two classes.",
-    "class_not_set_aside": "This bound needs the classes named in advance, and the rows that "
+    "many_classes": "The theorem is for two classes.",
+    "class_not_set_aside": "The theorem needs the classes named in advance, and the rows that "
     "were set aside lack one.",
     "threshold": "No training-set bound covers a `threshold`: remove it, or use a holdout.",
 }
-NO_CERTIFICATE = "This family has no training-set bound: wrap it in `pick_to_learn`."
+NO_CERTIFICATE = "The family has no guarantee of its own: wrap it in `pick_to_learn`."
 
 
 class Bound(Struct, frozen=True, kw_only=True):
@@ -98,7 +99,7 @@ def _test_set_bound(blank: Bound, evaluation: Evaluation, run: Run, delta: float
     errors = int((truth != run.predictions[0]).sum())
     upper = float(binomial.exact(errors, len(truth), delta)[1])
     terms = {"rows": len(truth), "errors": errors, "choices": 1}
-    return structs.replace(blank, method="exact_binomial", upper=upper, headline=True, **terms)
+    return structs.replace(blank, method=TEST_SET, upper=upper, headline=True, **terms)
 
 
 def _training_set_bounds(blank: Bound, certificate: Certificate, delta: float) -> Iterator[Bound]:

@@ -29,6 +29,20 @@ def certify(fitted: Fitted, dataset: Dataset) -> Certificate | None:
     )
 
 
+def rebuild(
+    classifier: Classifier, candidate: int, certificate: Certificate, dataset: Dataset, seed: int
+) -> Fitted:
+    """The classifier that a certificate describes. No row is read that it does not name."""
+    chosen = (classifier.candidates or (classifier,))[candidate]
+    family = chosen.family
+    if not isinstance(family, CompressedFamily) or certificate.compression is None:
+        raise ValueError(f"{classifier.name} is not described by a compression set.")
+    preprocessing, training = prepare(chosen, dataset, seed)
+    training = weighted(training, chosen)
+    model = family.rebuild(chosen.settings, training, certificate.compression)
+    return Fitted(chosen, preprocessing, training, model, len(classifier.candidates) or 1)
+
+
 def select_by_bound(
     classifier: Classifier, dataset: Dataset, seed: int, fast: bool = True
 ) -> Fitted:

@@ -1,0 +1,129 @@
+"""Each classifier's headline bound beside its other figures, then every bound's ingredients."""
+
+from collections.abc import Sequence
+
+from bounds.analysis.findings import DatasetFindings
+from bounds.analysis.risk_bounds import TEST_SET, Bound
+from bounds.render.document import Block, Column, Heading, Paragraph, Table
+from bounds.render.sections.parts import notes
+from bounds.render.wording import NONE, level, listed, percent
+
+_LABELS = {
+    "compression_closed_form": "Theorem 2",
+    "occam": "Occam",
+    "vc": "VC",
+    "rademacher_margin": "Rademacher",
+    "pac_bayes_margin": "PAC-Bayes",
+}
+_WORST_CASE = (
+    "A bound is a worst case, not an estimate: the true error is at most this, and usually far "
+    "less. Kinds of bound differ in how loose they are, so do not rank classifiers by them. Each "
+    "holds on its own, not for the best of several classifiers."
+)
+
+
+def blocks(found: DatasetFindings) -> list[Block]:
+    given = [each for each in found.bounds if each.upper is not None]
+    reasons = _reasons(found.bounds)
+    if not given:
+        return [Heading("Risk bounds"), *reasons] if reasons else []
+    return [
+        Heading(f"Risk bounds ({level(found.options.confidence)}, one-sided)"),
+        Paragraph(_WORST_CASE, "note"),
+        *_side_by_side(found, given),
+        _ingredients(given),
+        *_key(given),
+        *reasons,
+    ]
+
+
+def _label(bound: Bound) -> str:
+    return bound.estimator if bound.method == TEST_SET else _LABELS.get(bound.method, bound.method)
+
+
+def _upper(bound: Bound | None) -> str:
+    if bound is None:
+        return NONE
+    return f"{'vacuous ' if bound.vacuous else ''}{percent(bound.upper)}"
+
+
+def _side_by_side(found: DatasetFindings, given: Sequence[Bound]) -> list[Block]:
+    """In the order of the config, so as not to suggest a ranking."""
+    trained = [each for each in given if each.headline and each.method != TEST_SET]
+    if not trained:
+        return []
+    names = [each.classifier for each in trained]
+    cells = {
+        Column("classifier"): names,
+        Column("headline bound", numeric=True): [_upper(each) for each in trained],
+        Column("basis"): [str(each.basis) for each in trained],
+    }
+    tested = [each for each in given if each.method == TEST_SET]
+    if tested:
+        first = {each.classifier: each for each in tested if each.estimator == tested[0].estimator}
+        column = Column(f"{tested[0].estimator} bound", numeric=True)
+        cells[column] = [_upper(first.get(name)) for name in names]
+    crossed = [each for each in found.estimates if each.folds is not None]
+    if crossed:
+        errors = {e.classifier: e.error for e in crossed if e.estimator == crossed[0].estimator}
+        column = Column(f"{crossed[0].estimator} estimate", numeric=True)
+        cells[column] = [percent(errors.get(name)) for name in names]
+    return [Table(list(cells), list(zip(*cells.values(), strict=True)))]
+
+
+def _ingredients(given: Sequence[Bound]) -> Table:
+    before = [None, *(each.classifier for each in given)]
+    cells = {
+        Column("classifier"): [
+            "" if each.classifier == last else each.classifier
+            for each, last in zip(given, before, strict=False)
+        ],
+        Column("kind"): [_label(each) + (" *" if each.headline else "") for each in given],
+        Column("bound", numeric=True): [_upper(each) for each in given],
+    }
+    for title, values in (
+        ("rows", [each.rows for each in given]),
+        ("kept", [each.compression_size for each in given]),
+        ("errors", [each.errors for each in given]),
+        ("bits", [each.message_bits for each in given]),
+    ):
+        if any(value is not None for value in values):
+            column = Column(title, numeric=True)
+            cells[column] = [NONE if value is None else f"{value:,.0f}" for value in values]
+    return Table(list(cells), list(zip(*cells.values(), strict=True)))
+
+
+def _key(given: Sequence[Bound]) -> list[Block]:
+    bases = " or ".join(dict.fromkeys(str(each.basis) for each in given))
+    sentences = [f"Basis: {bases}. * marks the bound to quote."]
+    if any(each.method != TEST_SET for each in given):
+        sentences.append(
+            "Training-set bounds are about the classifier fitted on all rows. They count all rows "
+            "but those that set the preprocessing; kept is the compression set (under preferent, "
+            "with the errors), and bits the length of the message."
+        )
+    for estimator, about in {e.estimator: e.about for e in given if e.method == TEST_SET}.items():
+        sentences.append(f"The {estimator} bound is the exact binomial one, about {about}.")
+    if paying := {e.classifier: e.choices for e in given if e.headline and (e.choices or 1) > 1}:
+        paid = listed([f"{name} ({choices})" for name, choices in paying.items()])
+        sentences.append(f"Paid for being the best of several: {paid}.")
+    if vacuous := [each for each in given if each.vacuous]:
+        sentences.append(
+            "Vacuous: no better than always guessing the commonest class, which errs on "
+            f"{percent(vacuous[0].guessing_error)}."
+        )
+    return [Paragraph(" ".join(sentences), "note")]
+
+
+def _reasons(bounds: Sequence[Bound]) -> list[Block]:
+    """A line for each reason why a bound does not apply, or is not guaranteed."""
+    kinds: dict[str, dict[str, None]] = {}
+    for each in bounds:
+        if each.reason and each.upper is None:
+            kinds.setdefault(each.reason, {})[_label(each)] = None
+    told = {reason: f"No {listed(list(each))} bound. {reason}" for reason, each in kinds.items()}
+    lines = dict.fromkeys(
+        (each.classifier, each.reason and told.get(each.reason, f"Not guaranteed. {each.reason}"))
+        for each in bounds
+    )
+    return notes(list(lines))
