@@ -1,0 +1,37 @@
+"""The AUC of classifiers that gave scores."""
+
+from collections.abc import Sequence
+
+from bounds.analysis.auc import Auc
+from bounds.render.document import Block, Column, Heading, Paragraph, Table
+from bounds.render.sections.parts import by_estimator, notes
+from bounds.render.wording import counted, level
+
+
+def blocks(found: Sequence[Auc], confidence: float) -> list[Block]:
+    return [block for rows in by_estimator(found).values() for block in _table(rows, confidence)]
+
+
+def _table(rows: Sequence[Auc], confidence: float) -> list[Block]:
+    first = rows[0]
+    titles = ("AUC", f"{level(confidence)} interval", "Newcombe's (textbook)")
+    cells = [
+        [
+            each.classifier,
+            f"{each.auc:.3f}",
+            f"{each.low:.3f} to {each.high:.3f}",
+            f"{each.textbook_low:.3f} to {each.textbook_high:.3f}",
+        ]
+        for each in sorted(rows, key=lambda each: -each.auc)
+    ]
+    extent = f"{counted(first.positives, 'positive')}, {counted(first.negatives, 'negative')}"
+    return [
+        Heading(f"AUC by {first.estimator} ({extent})"),
+        Paragraph(
+            f"The chance that a positive row outscores a negative one. About {first.about}. "
+            f"Method: {first.method} ({first.basis}).",
+            "note",
+        ),
+        Table([Column("classifier"), *(Column(title, numeric=True) for title in titles)], cells),
+        *notes([(each.classifier, each.note) for each in rows]),
+    ]

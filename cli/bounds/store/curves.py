@@ -1,0 +1,103 @@
+"""What `bounds curve` found for one data set, kept beside the runs of the same experiment."""
+
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from bounds.stats.basis import Basis
+from bounds.stats.metric import MetricName
+from bounds.store import files
+from bounds.store.experiment import StoredExperiment
+from bounds.store.records import Amount, Count, DatasetEntry, Fraction
+
+Advice = Literal["more_data", "another_family", "both", "cannot_tell"]
+
+
+class Row(Struct, frozen=True, kw_only=True):
+    """A finding about one data set."""
+
+    experiment: str
+    dataset: str
+
+
+class Measure(Row, frozen=True, kw_only=True):
+    """The data set's metric on held-out rows. None stands for what cannot be measured."""
+
+    classifier: str
+    rows: Count  # trained on, in the mean over splits
+    error: Amount | None
+    low: Amount | None
+    high: Amount | None
+    method: str | None
+    basis: Basis | None
+
+
+class Sweep(Measure, frozen=True, kw_only=True):
+    """The same at one value of the setting that makes the family more or less flexible."""
+
+    setting: str
+    value: int | float
+    apparent: Amount  # of the fit on all rows, on those rows
+
+
+class Inherent(Row, frozen=True, kw_only=True):
+    """A bracket for the plain error that no classifier avoids with these features."""
+
+    low: Amount  # asymptotic
+    high: Amount
+    nn_error: Amount
+    nn_low: Amount
+    nn_high: Amount
+    method: str = "cover_hart"
+    basis: Basis = "textbook"
+    note: str
+
+
+class Diagnosis(Row, frozen=True, kw_only=True):
+    """Where one classifier's error comes from, and what would lower it. All are estimates."""
+
+    classifier: str
+    error: Amount | None  # at the largest size
+    apparent: Amount
+    estimation: Amount | None  # what endless rows would remove
+    approximation_low: Amount | None  # what would then remain above the inherent error
+    approximation_high: Amount | None
+    gain: float | None  # by how much the last doubling of the rows lowered the error
+    gain_low: float | None
+    gain_high: float | None
+    beaten_by: str | None  # the best classifier, if it is shown to be better
+    advice: Advice
+    changed: Amount  # the share of held-out predictions that change when a few rows are removed
+    basis: Basis = "textbook"
+
+
+class Curves(Row, frozen=True, kw_only=True):
+    """Everything about one data set."""
+
+    confidence: Fraction
+    metric: MetricName
+    estimator: str  # whose splits were shrunk, in words
+    removed: str  # to measure stability, in words
+    note: str | None  # why there are no intervals, if there are none
+    points: list[Measure]
+    inherent: Inherent | None
+    diagnoses: list[Diagnosis]
+    sweeps: list[Sweep]
+
+
+def curves_file(folder: Path, entry: DatasetEntry) -> Path:
+    """Named by the runs that the curves belong to, so that stale ones are never found."""
+    runs = entry.estimators[0].runs
+    key = files.identify((entry.name, runs, entry.metric, entry.sampling))
+    return folder / "curves" / f"{key}.json"
+
+
+def read_curves(experiment: StoredExperiment, entry: DatasetEntry) -> Curves | None:
+    """The curves of exactly this data, these classifiers and this seed, if any are stored."""
+    try:
+        return (
+            files.read(curves_file(experiment.folder, entry), Curves) if entry.estimators else None
+        )
+    except FileNotFoundError:
+        return None
