@@ -41,7 +41,9 @@ def read_builtin(name: str, reading: Reading) -> Table:
     except (OSError, ValueError, IndexError):
         x, labels = _from_loader(name)  # The files are no public part of scikit-learn.
     table = from_memory(x, name, reading, labels)
-    return replace(table, description="built in", names=(*_FEATURES[name], "target"), header=True)
+    return replace(
+        table, description="a built-in data set", names=(*_FEATURES[name], "target"), header=True
+    )
 
 
 def _from_bundled_file(name: str) -> tuple[Any, Any]:

@@ -73,6 +73,12 @@ class Dataset:
         """The rows of each class."""
         return np.bincount(self.y, minlength=len(self.classes))
 
+    @property
+    def file_layout(self) -> Layout:
+        """`layout`, or for a data set that came from no file, one of its features alone."""
+        names = tuple(column.name for column in self.columns)
+        return self.layout or Layout("", names, targets=(), header=True)
+
     def take(self, rows: Ints) -> "Dataset":
         """These rows alone, with the same codes and no test file."""
         return replace(

@@ -50,7 +50,7 @@ def load_features(path: Path | Any, source: Source, like: Dataset) -> tuple[Floa
 
     A category that training did not have gets a code past the known ones.
     """
-    layout = _layout_of(like)
+    layout = like.file_layout
     table = _further_table(path, source, layout, "the new data")
     table, indices = match_columns(table, layout, [column.name for column in like.columns])
     check_units(table, indices, like.columns)
@@ -172,11 +172,6 @@ def _describe(table: Table, targets: Sequence[int]) -> Layout:
     )
 
 
-def _layout_of(dataset: Dataset) -> Layout:
-    names = tuple(column.name for column in dataset.columns)
-    return dataset.layout or Layout("", names, targets=(), header=True)
-
-
 def _further_table(rows: Path | Any, source: Source, layout: Layout, origin: str) -> Table:
     if not isinstance(rows, Path | str):
         return from_memory(rows, origin, source)
@@ -189,7 +184,7 @@ def _further_table(rows: Path | Any, source: Source, layout: Layout, origin: str
 
 
 def _test_set(rows: Path | Any, source: Source, train: Dataset) -> Dataset:
-    layout, names = _layout_of(train), [column.name for column in train.columns]
+    layout, names = train.file_layout, [column.name for column in train.columns]
     rows, given = rows if isinstance(rows, tuple) else (rows, None)
     table = _further_table(rows, source, layout, "the test data")
     # Related rows count as one in a test file too.

@@ -40,7 +40,8 @@ def read_table(
     if encoding == "cp1252" and reading.encoding is None:
         message = f"{origin} was read as Windows-1252. If accents look wrong, set `encoding`."
         table = replace(table, notes=(*table.notes, DataWarning("encoding", message)))
-    return replace(table, description=f"{table.description}, {encoding}")
+    commas = ", decimal commas" if table.decimals == {","} or reading.decimal == "," else ""
+    return replace(table, description=f"{table.description}{commas}, {encoding}")
 
 
 def _read_text(text: str, origin: str, reading: Reading, expected: Expectation) -> Table:

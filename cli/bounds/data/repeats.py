@@ -135,4 +135,4 @@ def _neighbour_squares(points: Floats, count: int) -> Floats:
 
 
 def _place(dataset: Dataset, row: int) -> str:
-    return f"{dataset.layout.unit if dataset.layout else 'row'} {dataset.row_numbers[row]}"
+    return f"{dataset.file_layout.unit} {dataset.row_numbers[row]}"

@@ -36,7 +36,7 @@ def data_warnings(dataset: Dataset) -> list[DataWarning]:
 
 def _label_warnings(dataset: Dataset) -> Iterator[DataWarning]:
     classes, counts = dataset.classes, dataset.counts
-    name = dataset.layout.targets[0] if dataset.layout else None
+    name = next(iter(dataset.file_layout.targets), None)
     if _looks_continuous(classes, len(dataset)):
         yield DataWarning(
             "continuous_target",
@@ -114,7 +114,7 @@ def _group_warning(dataset: Dataset) -> Iterator[DataWarning]:
             "single_row_groups",
             "Every group has one row, so `group` keeps nothing together. If a part of each cell "
             "names the group, pick it out: `group: {column: ..., pattern: ...}`.",
-            dataset.layout.group if dataset.layout else None,
+            dataset.file_layout.group,
         )
 
 
