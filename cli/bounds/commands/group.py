@@ -42,6 +42,10 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"bounds.commands.{cmd_name}").command
         return command
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with exits():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         with exits():
             return super().invoke(ctx)

@@ -2,7 +2,7 @@
 
 import click
 
-from bounds.commands.options import example
+from bounds.commands.options import example, summary_format_option
 
 
 @click.command("interval", epilog=example("bounds interval 38 100 --confidence 0.9"))
@@ -10,12 +10,7 @@ from bounds.commands.options import example
 @click.argument("rows", metavar="N", type=click.IntRange(1, 10**12))
 @click.option("--confidence", type=float, default=0.95, show_default=True, help="The level.")
 @click.option("--method", metavar="NAME", help="Only this method.")
-@click.option(
-    "--format",
-    type=click.Choice(["terminal", "json"]),
-    default="terminal",
-    help="By default terminal.",
-)
+@summary_format_option
 def command(errors: int, rows: int, confidence: float, method: str | None, format: str) -> None:
     """Compare the binomial intervals for ERRORS in N test rows."""
     from bounds.render.console import show

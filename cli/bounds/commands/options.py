@@ -39,6 +39,12 @@ confidence_option = click.option(
     "--confidence", type=float, help="The level; by default the config's, or 0.95."
 )
 output_option = click.option("-o", "--output", type=FILE, help="Write to this file, not to stdout.")
+summary_format_option = click.option(
+    "--format",
+    type=click.Choice(["terminal", "json"]),
+    default="terminal",
+    help="By default terminal.",
+)
 set_option = click.option(
     "--set",
     "overrides",

@@ -49,12 +49,13 @@ def load_named(file: ConfigFile, name: str) -> NamedDataset:
     stakes = Stakes.model_construct(**given)
     with file.origin.at(("datasets", name)):
         dataset = load_dataset(entry, file.folder)
-        metric = _metric(stakes, dataset)
+        metric = metric_of(stakes, dataset)
     source = str(entry.path or entry.builtin or "data in memory")
     return NamedDataset(name, source, dataset, metric, stakes.sampling)
 
 
-def _metric(stakes: Stakes, dataset: Dataset) -> Metric:
+def metric_of(stakes: Stakes, dataset: Dataset) -> Metric:
+    """The metric, once the data set is known to have what it needs."""
     needs = {
         "costs": stakes.costs is not None,
         "prevalence": stakes.prevalence is not None,
@@ -72,5 +73,5 @@ def _metric(stakes: Stakes, dataset: Dataset) -> Metric:
     if stakes.metric == "cost" and stakes.sampling == "by_class" and stakes.prevalence is None:
         message = "Rows sampled by class do not show how common positives are. Add `prevalence`."
         raise ConfigError(message, key="sampling")
-    costs = stakes.costs and Costs(stakes.costs.miss, stakes.costs.false_alarm)
+    costs = Costs(stakes.costs.miss, stakes.costs.false_alarm) if stakes.costs else None
     return Metric(stakes.metric, dataset.positive, costs, stakes.prevalence)

@@ -3,15 +3,29 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 
+from bounds.errors import BoundsError
 from bounds.experiment.batch import Batch, Manner
 from bounds.experiment.plan import PlannedRun
-from bounds.experiment.pool import Pool
+from bounds.experiment.pool import LocalPool, Pool, usable_cores
 from bounds.experiment.tasks import Task
 from bounds.families.fitting import preparation
 from bounds.store.records import Run
 
 # The runs of a batch are stored together, so this bounds what an interruption can cost.
 _MOST_IN_BATCH = 32
+
+
+def open_pool(runs: Sequence[PlannedRun], jobs: int | None, scheduler: str | None = None) -> Pool:
+    """A pool for these runs, which the caller closes."""
+    if jobs is not None and jobs < 1 and jobs != -1:
+        raise BoundsError(f"--jobs is a number of processes, or -1 for all cores, not {jobs}.")
+    classifiers = [c for run in runs for c in run.classifier.candidates or [run.classifier]]
+    imports = tuple(sorted({module for each in classifiers for module in each.family.imports}))
+    if scheduler is None:
+        return LocalPool(jobs if jobs and jobs > 0 else usable_cores(), imports)
+    from bounds.experiment.cluster import ClusterPool
+
+    return ClusterPool(scheduler, imports)
 
 
 def fit_runs(

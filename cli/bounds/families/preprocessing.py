@@ -47,12 +47,12 @@ def learn_preprocessing(
     """Medians, scales and categories of these rows. A column with no value in them is left out."""
     used = range(len(columns)) if features is None else features
     missing = np.isnan(x)
-    empty = missing.all(axis=0)
+    present = len(x) - missing.sum(axis=0)
     numeric = np.array(
-        [j for j in used if columns[j].categories is None and not empty[j]], dtype=np.int64
+        [j for j in used if columns[j].categories is None and present[j]], dtype=np.int64
     )
     numbers, gaps = x.take(numeric, axis=1), missing.take(numeric, axis=1)
-    fill = _medians(numbers, len(x) - gaps.sum(axis=0))
+    fill = _medians(numbers, present[numeric])
     np.copyto(numbers, fill, where=gaps)
     pairs = [
         (j, code)

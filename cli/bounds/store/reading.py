@@ -26,7 +26,8 @@ def read_results(path: Path) -> Results:
         what = "is not a folder" if path.exists() else "does not exist"
         raise ResultsError(f"{path} {what}. Give the folder that `bounds run` wrote to.")
     readers: dict[object, _Reader] = {}
-    unreadable, foreign = list(_orphans(path)), []
+    unreadable = list(_orphans(path))
+    foreign: list[str] = []
     for file in sorted(path.rglob(MANIFEST)):
         try:
             manifest = files.read(file, Manifest)

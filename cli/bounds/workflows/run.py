@@ -13,8 +13,8 @@ from bounds.experiment.batch import Manner
 from bounds.experiment.config_file import ConfigSource, read_config
 from bounds.experiment.manifest import make_manifest, shared_records
 from bounds.experiment.plan import Plan, PlannedRun, make_plan
-from bounds.experiment.pool import LocalPool, Pool, usable_cores
-from bounds.experiment.runner import fit_runs
+from bounds.experiment.pool import Pool
+from bounds.experiment.runner import fit_runs, open_pool
 from bounds.experiment.stored import Stored, look_up
 from bounds.render.console import progress_bar, show
 from bounds.render.document import Block, Column, Paragraph, Table
@@ -55,8 +55,6 @@ def run(
     A mistake in the config or the data raises BoundsError before anything is fitted. A failed fit
     does not: it is in the summary's `failures`.
     """
-    if jobs is not None and jobs < 1 and jobs != -1:
-        raise BoundsError(f"--jobs is a number of processes, or -1 for all cores, not {jobs}.")
     index, shards = _shard(shard)
     plan = make_plan(read_config(config, overrides))
     folder = Folder(Path(output or plan.file.config.output or Path("results", plan.file.name)))
@@ -72,7 +70,7 @@ def run(
         show(_grid(runs, stored))
         return RunSummary(folder.path, len(runs), len(stored.pending), warnings=tuple(warnings))
 
-    with closing(_pool(stored.pending, jobs, scheduler)) as pool:
+    with closing(open_pool(stored.pending, jobs, scheduler)) as pool:
         repaired = [f"{error} {set_aside(path)}" for path, error in stored.damaged.items()]
         repaired += folder.begin(manifest, shared_records(plan))
         _tell([Paragraph(text, "warning") for text in repaired], quiet)
@@ -88,16 +86,6 @@ def _shard(shard: str | None) -> tuple[int, int]:
     if not found or not 1 <= int(found[1]) <= int(found[2]):
         raise BoundsError(f"--shard is I/N with I from 1 to N, such as 1/4, not {shard}.")
     return int(found[1]), int(found[2])
-
-
-def _pool(pending: Sequence[PlannedRun], jobs: int | None, scheduler: str | None) -> Pool:
-    classifiers = [c for run in pending for c in run.classifier.candidates or [run.classifier]]
-    imports = tuple(sorted({module for each in classifiers for module in each.family.imports}))
-    if scheduler is None:
-        return LocalPool(jobs if jobs and jobs > 0 else usable_cores(), imports)
-    from bounds.experiment.cluster import ClusterPool
-
-    return ClusterPool(scheduler, imports)
 
 
 def _fit(

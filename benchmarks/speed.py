@@ -1,0 +1,131 @@
+"""`bounds` beside scikit-learn, on the same splits and cores, and start-up beside its import.
+
+python -m benchmarks.speed [WORK ...]; each time is the best of a few, so keep the machine quiet.
+"""
+
+import json
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+from benchmarks.peer import CS, GAMMAS, KS
+from benchmarks.timing import BOUNDS, ROOT, measure, print_table, report_json, write_blobs
+from bounds.estimators.cv import CrossValidation
+from bounds.estimators.split import Sample
+from bounds.store.reading import read_results
+
+FOREST = {"family": "sklearn.ensemble.RandomForestClassifier", "n_estimators": 200}
+WORKS = {
+    "knn_loo": ({"family": "knn", "k": KS}, "loo"),
+    "knn_tuned": ({"family": "knn", "tune": {"k": KS}}, {"cv": {"repeats": 10}}),
+    "svm_grid": ({"family": "svm", "C": CS, "gamma": GAMMAS}, {"cv": {"repeats": 3}}),
+    "network": ({"family": "mlp", "hidden": 16}, {"cv": {"repeats": 20}}),
+    "forest": (FOREST, {"cv": {"repeats": 6}}),
+}
+# Wall time from the first fit until the last run is stored; like the peer's, it leaves out imports.
+TIMED_RUN = """
+import sys, time
+from bounds.workflows import run
+fit = run._fit
+def timed(*arguments):
+    start = time.perf_counter()
+    result = fit(*arguments)
+    print(time.perf_counter() - start)
+    return result
+run._fit = timed
+run.run("config.yaml", quiet=True)
+"""
+
+
+def fresh(*command, folder):
+    shutil.rmtree(folder / "results", ignore_errors=True)
+    return measure(*command, folder=folder)
+
+
+def write_config(folder, datasets, classifiers, estimators):
+    config = {"datasets": datasets, "classifiers": classifiers, "estimators": estimators}
+    (folder / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False))
+
+
+def hand_over_splits(folder):
+    """Write the stored splits for the peer; returns how often each row was tested."""
+    (evaluation,) = read_results(folder / "results").experiments[0].evaluations
+    rows, outer = len(evaluation.labels.y), [split.test for split in evaluation.splits]
+    inner = {
+        size: [
+            s.test.tolist() for s in CrossValidation().splits(Sample(np.zeros(size, int), ("",)), 0)
+        ]
+        for size in {rows, *(rows - len(test) for test in outer)}
+    }
+    (folder / "splits.json").write_text(json.dumps({"outer": outer, "inner": inner}))
+    return sum(map(len, outer)) / rows
+
+
+def compare(work, folder):
+    classifier, estimator = WORKS[work]
+    write_config(folder, {"cancer": {"builtin": "breast_cancer"}}, {"c": classifier}, [estimator])
+    run = (BOUNDS, "run", "config.yaml", "--quiet")
+    tries = 2 if work in ("network", "forest") else 4
+    whole = min(fresh(*run, folder=folder).seconds for _ in range(tries))
+    fitting = min(
+        float(fresh(sys.executable, "-c", TIMED_RUN, folder=folder).output)
+        for _ in range(tries - 1)
+    )
+    repeats = hand_over_splits(folder)
+    errors = [round(row["errors"] * repeats) for row in report_json("results", folder)["estimates"]]
+    peers = [
+        measure(sys.executable, "-m", "benchmarks.peer", work, n_jobs, folder=folder)
+        for n_jobs in (1, -1, -1)
+    ]
+    answers = [json.loads(peer.output) for peer in peers]
+    # With all cores both use one BLAS thread a process, and so do the same arithmetic.
+    if errors != answers[-1]["errors"]:
+        raise SystemExit(f"{work}: the errors differ: {errors} and {answers[-1]['errors']}")
+    peer_fitting, peer_whole = min(a["seconds"] for a in answers), min(p.seconds for p in peers)
+    one_core = fresh(*run, "--jobs", 1, folder=folder).seconds
+    return [
+        work,
+        f"{peer_fitting / fitting:.3g}x ({fitting:.2f} s, {peer_fitting:.1f} s)",
+        f"{peer_whole / whole:.3g}x ({whole:.2f} s, {peer_whole:.1f} s)",
+        f"{one_core / whole:.2f}x",
+    ]
+
+
+def start_up(folder):
+    def best(*command):
+        return min(measure(*command, folder=folder).seconds for _ in range(5))
+
+    demo = (BOUNDS, "run", ROOT / "configs/demo.yaml", "--quiet")
+    fresh(*demo, folder=folder)
+    for seed in range(10):
+        write_blobs(folder / f"{seed}.csv", 300, 5, seed)
+    datasets = {f"d{seed}": {"path": f"{seed}.csv"} for seed in range(10)}
+    estimators = ["holdout", "loo", "cv", {"cv": {"repeats": 5}}]
+    write_config(folder, datasets, {"knn": {"k": list(range(1, 51))}}, estimators)
+    measure(BOUNDS, "run", "config.yaml", "--quiet", "--output", "many", folder=folder)
+    unit = best(sys.executable, "-c", "import sklearn.svm")
+    times = {
+        "--help": best(BOUNDS, "--help"),
+        "report on the demo": best(BOUNDS, "report", "results"),
+        "run with nothing to fit": best(*demo),
+        "report on 2,000 runs": best(BOUNDS, "report", "many"),
+        "the same as JSON": best(BOUNDS, "report", "many", "--format", "json"),
+    }
+    rows = [[name, f"{seconds / unit:.2f} ({seconds:.2f} s)"] for name, seconds in times.items()]
+    print_table(["command", f"share of `import sklearn.svm` ({unit:.2f} s)"], rows)
+
+
+def main(chosen):
+    with tempfile.TemporaryDirectory() as scratch:
+        rows = [compare(work, Path(scratch)) for work in WORKS if work in chosen]
+        print_table(["work", "fitting (bounds, peer)", "whole command", "from all cores"], rows)
+        if "start_up" in chosen:
+            start_up(Path(scratch))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:] or [*WORKS, "start_up"])

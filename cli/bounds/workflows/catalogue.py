@@ -1,0 +1,118 @@
+"""`bounds list`: what a config and a report can name."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import BaseModel
+
+from bounds.analysis.methods import DIFFERENCES, INTERVALS, TESTS, Method
+from bounds.analysis.trust import best_bases
+from bounds.estimators.table import ESTIMATORS
+from bounds.experiment.classifier_config import ClassifierConfig
+from bounds.families.table import FAMILIES, find_family
+from bounds.render.document import Block, Column, Heading, Paragraph, Table
+
+
+@dataclass(frozen=True)
+class Parameter:
+    name: str
+    default: Any
+    description: str
+
+
+@dataclass(frozen=True)
+class Configurable:
+    """A family or an estimator."""
+
+    name: str
+    summary: str
+    parameters: list[Parameter]
+
+
+@dataclass(frozen=True)
+class MethodEntry:
+    name: str
+    kind: str
+    summary: str
+    assumptions: str
+    basis: dict[str, str]  # at best, by the estimators that it is valid for
+
+
+def catalogue() -> dict[str, list[Any]]:
+    """The families, estimators and methods."""
+    families = [find_family(name) for name in FAMILIES]
+    tables: dict[str, Mapping[str, Method[Any]]] = {
+        "interval": INTERVALS,
+        "difference": DIFFERENCES,
+        "test": TESTS,
+    }
+    return {
+        "families": [Configurable(f.name, f.summary, _parameters(f.settings)) for f in families],
+        "estimators": [
+            Configurable(name, (each.__doc__ or "").partition("\n")[0], _parameters(each))
+            for name, each in ESTIMATORS.items()
+        ],
+        "methods": [
+            MethodEntry(each.name, kind, each.summary, each.assumptions, best_bases(each, kind))
+            for kind, table in tables.items()
+            for each in table.values()
+        ],
+    }
+
+
+def blocks(listed: dict[str, list[Any]]) -> list[Block]:
+    """The same for a terminal."""
+    found: list[Block] = []
+    if "families" in listed:
+        common = Configurable("any family", "Also `tune`, and:", _parameters(ClassifierConfig))
+        imported = "The import path of any scikit-learn-compatible classifier is a family too."
+        found += [
+            Heading("Families", 1),
+            _table([*listed["families"], common]),
+            Paragraph(imported),
+        ]
+    if "estimators" in listed:
+        found += [Heading("Estimators", 1), _table(listed["estimators"])]
+    titles = {
+        "interval": "Methods for an error's interval (--method)",
+        "difference": "Methods for a difference's interval (each follows its test)",
+        "test": "Methods for a pairwise test (--test)",
+    }
+    for kind, title in titles.items() if "methods" in listed else ():
+        rows = [[m.name, f"{m.summary} {_bases(m)}"] for m in listed["methods"] if m.kind == kind]
+        found += [
+            Heading(title, 1),
+            Table([Column("name"), Column("what it is, and its basis at best")], rows),
+        ]
+    return found
+
+
+def _parameters(model: type[BaseModel]) -> list[Parameter]:
+    return [
+        Parameter(
+            name,
+            None if field.is_required() else field.get_default(call_default_factory=True),
+            field.description or "",
+        )
+        for name, field in model.model_fields.items()
+    ]
+
+
+def _table(entries: list[Configurable]) -> Table:
+    rows = []
+    for entry in entries:
+        rows.append([entry.name, entry.summary])
+        for each in entry.parameters:
+            default = "" if each.default is None else f" Default: {json.dumps(each.default)}."
+            rows.append([f"  {each.name}", each.description + default.replace('"', "")])
+    return Table([Column("name"), Column("meaning")], rows)
+
+
+def _bases(method: MethodEntry) -> str:
+    by_basis: dict[str, list[str]] = {}
+    for estimator, basis in method.basis.items():
+        by_basis.setdefault(basis, []).append(estimator)
+    parts = [f"{basis} under {', '.join(names)}" for basis, names in sorted(by_basis.items())]
+    return f"{'; '.join(parts).capitalize()}."

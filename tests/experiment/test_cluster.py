@@ -1,0 +1,73 @@
+"""A real Dask scheduler and two real workers, on the loopback address."""
+
+import json
+import os
+import socket
+import subprocess
+import threading
+from contextlib import ExitStack
+from pathlib import Path
+
+from tests.processes import started, wait_for
+
+CONFIG = """
+datasets: {d: {path: data.csv}}
+classifiers:
+  knn: {k: [1, 3]}
+  slow: {family: tests.troublemakers.Troublemaker, seconds: 0.1, log: pids, trouble: warn}
+  svm: {tune: {C: [1, 9]}, inner_folds: 2}
+  broken: {family: tests.troublemakers.Troublemaker, trouble: raise}
+estimators: [cv, resubstitution]
+"""
+
+
+def test_a_cluster_that_loses_a_worker_midway_gives_the_local_results(shell, tmp_path, monkeypatch):
+    shell.blobs()
+    shell.run(CONFIG, "--output", "local", exit=3)
+    # The cluster works in a folder of its own: it sees neither the data nor the results.
+    away = tmp_path / "cluster"
+    away.mkdir()
+    log, meeting = away / "pids", away / "scheduler.json"
+    common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    with ExitStack() as stack:
+
+        def dask(*arguments):
+            return stack.enter_context(
+                started(*arguments, *common, module="dask", output=subprocess.DEVNULL)
+            )
+
+        with monkeypatch.context() as patch:
+            patch.chdir(away)
+            dask("scheduler", "--port", 0, "--scheduler-file", meeting)
+            wait_for(lambda: meeting.exists() and meeting.read_text().rstrip().endswith("}"))
+            address = json.loads(meeting.read_text())["address"]
+            workers = [dask("worker", address, "--nthreads", 1, "--no-nanny") for _ in range(2)]
+        killed = []
+
+        def kill_the_first_to_fit():
+            wait_for(lambda: log.exists() and log.read_text().endswith("\n"))
+            group = os.getpgid(int(log.read_text().split()[0]))
+            killed.extend(worker for worker in workers if worker.pid == group)
+            killed[0].kill()
+
+        killer = threading.Thread(target=kill_the_first_to_fit)
+        killer.start()
+        shell.run(CONFIG, "--scheduler", address, exit=3)
+        killer.join()
+    assert len(killed) == 1
+    assert len(set(log.read_text().split())) == 2
+    remote, local = shell.report(), shell.report(folder="local")
+    for name in ("estimates", "comparisons", "tuning", "warnings", "failures"):
+        assert remote[name] == local[name] != []
+
+
+def test_an_unreachable_scheduler_is_a_clear_error(shell):
+    shell.blobs()
+    with socket.socket() as reserved:  # bound and not listening, so it refuses
+        reserved.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{reserved.getsockname()[1]}"
+        assert (
+            f"Cannot reach a Dask scheduler at {address}"
+            in shell.run(CONFIG, "--scheduler", address, exit=2).stderr
+        )
+    assert not Path("results").exists()

@@ -1,0 +1,115 @@
+import numpy as np
+import pytest
+
+from bounds.data.dataset import Column, Dataset
+from bounds.estimators.split import Sample
+from bounds.estimators.table import ESTIMATORS
+from bounds.families import fitting, predicting
+from bounds.families.classifier import Classifier
+from bounds.families.table import find_family
+from bounds.families.tuning import predict_splits
+from bounds.stats.metric import Metric
+
+KINDS = ["smooth", "ties", "decimals", "missing", "text", "outlier", "lonely", "three classes"]
+PLANS = {"loo": {}, "cv": {"folds": 4, "repeats": 2}, "bootstrap": {"samples": 6}}
+
+
+def awkward(kind, seed, rows=30):
+    rng = np.random.default_rng(seed)
+    y = rng.permutation(rows) % (3 if kind == "three classes" else 2)
+    x = rng.normal(size=(rows, 3)) * [1, 10, 0.1] + y[:, None]
+    columns = [Column(f"x{j}", j + 1) for j in range(3)]
+    if kind == "ties":
+        x = rng.integers(3, size=x.shape).astype(float)
+    if kind == "decimals":
+        x = 5 + rng.integers(4, size=x.shape) / 10
+    if kind == "missing":
+        x = np.where(rng.random(x.shape) < 0.2, np.nan, x.round())
+    if kind == "text":
+        x[:, 2], columns[2] = rng.integers(9, size=rows), Column("t", 3, tuple("abcdefghi"))
+    if kind == "outlier":  # columns that are constant, or tiny, once one row is left out
+        x[:, 0], x[0, 0], x[1, 2] = 0.1, 7, 1e8
+    if kind == "lonely":
+        y = (np.arange(rows) == 3).astype(int)
+    classes = tuple("abc"[: y.max() + 1])
+    return Dataset(x, y, tuple(columns), classes, np.arange(rows), positive=1)
+
+
+def classifier(family, options=None, **settings):
+    found = find_family(family)
+    return Classifier(family, found, found.settings(**settings), **options or {})
+
+
+def splits_of(dataset, plan, seed=0):
+    return ESTIMATORS[plan](**PLANS[plan]).splits(Sample(dataset.y, dataset.classes), seed)
+
+
+def assert_same(classifiers, dataset, splits):
+    fast, plain = (predict_splits(classifiers, dataset, splits, 0, f) for f in (True, False))
+    for a, b in zip(fast, plain, strict=True):
+        assert a.failure is b.failure is None
+        assert [p.tolist() for p in a.by_split()] == [p.tolist() for p in b.by_split()]
+        assert (a.chosen, a.warnings) == (b.chosen, b.warnings)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("plan", PLANS)
+def test_knn_predicts_the_same_on_either_path(kind, plan):
+    for seed, scale in enumerate(["standard", "range", "none"]):
+        dataset = awkward(kind, seed)
+        grid = [classifier("knn", {"scale": scale}, k=k) for k in (1, 2, 5, "auto", 29)]
+        grid += [classifier("knn", {"features": (0, 1)}, k=4, metric="manhattan")]
+        grid += [classifier("knn", {"class_weight": "balanced"}, k=4)]
+        assert_same(grid, dataset, splits_of(dataset, plan, seed))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("plan", "scale"), [("cv", "standard"), ("loo", "none")])
+def test_svm_predicts_the_same_on_either_path(kind, plan, scale):
+    dataset = awkward(kind, 1, rows=24)
+    grid = [
+        classifier("svm", {"scale": scale}, C=c, gamma=g)
+        for c, g in [(0.01, 0.1), (10, 0.1), (1, 1)]
+    ]
+    assert_same(grid, dataset, splits_of(dataset, plan))
+
+
+@pytest.mark.parametrize("kind", ["smooth", "ties", "missing"])
+def test_tuning_chooses_the_same_on_either_path(kind):
+    dataset, metric = awkward(kind, 2), Metric("balanced_error", positive=1)
+    by_k = [classifier("knn", k=k) for k in (1, 3, 7)]
+    by_threshold = [classifier("knn", {"threshold": t, "metric": metric}) for t in (0.5, 0.3, 0.7)]
+    tuned = [
+        classifier("knn", {"candidates": tuple(each), "inner_folds": 3, "metric": metric})
+        for each in (by_k, by_threshold)
+    ]
+    assert_same(tuned, dataset, splits_of(dataset, "cv"))
+
+
+def count_calls(monkeypatch, module, name):
+    calls, original = [], getattr(module, name)
+    monkeypatch.setattr(module, name, lambda *args: calls.append(1) or original(*args))
+    return calls
+
+
+@pytest.mark.parametrize(
+    ("grid", "plan", "most_fits"),
+    [
+        ([classifier("knn", k=k) for k in (1, 3)], "loo", 0),
+        ([classifier("svm", C=c) for c in (1, 10)], "cv", 2),
+        ([classifier("svm", {"scale": "none"}, kernel="linear")], "loo", 20),
+    ],
+)
+def test_the_fast_path_is_really_taken(monkeypatch, grid, plan, most_fits):
+    dataset, fits = awkward("smooth", 0, rows=40), count_calls(monkeypatch, predicting, "fit_model")
+    dataset.x[:, 0] += 3 * dataset.y
+    predict_splits(grid, dataset, splits_of(dataset, plan), 0)
+    assert len(fits) <= most_fits
+
+
+def test_a_split_is_preprocessed_once_for_all_classifiers(monkeypatch):
+    dataset, prepared = awkward("missing", 0), predicting.PreparedSplits(10**6)
+    learned = count_calls(monkeypatch, fitting, "learn_preprocessing")
+    for family in ("knn", "svm", "majority"):
+        predict_splits([classifier(family)], dataset, splits_of(dataset, "cv"), 0, True, prepared)
+    assert len(learned) == 8

@@ -1,0 +1,52 @@
+"""Classifiers that misbehave on request, for configs to name by import path."""
+
+import os
+import time
+import warnings
+from pathlib import Path
+
+import numpy as np
+from sklearn.base import BaseEstimator, ClassifierMixin
+
+
+class Troublemaker(ClassifierMixin, BaseEstimator):
+    """Predicts its first label. It does `trouble` when `without` is not among the training rows'
+    first features; with `once`, only while that file does not exist."""
+
+    def __init__(self, trouble="none", without=None, once=None, log=None, seconds=0.0):
+        self.trouble = trouble
+        self.without = without
+        self.once = once
+        self.log = log
+        self.seconds = seconds
+
+    def fit(self, X, y):
+        if self.log:
+            with Path(self.log).open("a") as log:
+                log.write(f"{os.getpid()}\n")
+        time.sleep(self.seconds)
+        self.classes_ = np.unique(y)
+        if self.without is not None and self.without in X[:, 0]:
+            return self
+        if self.once:
+            if Path(self.once).exists():
+                return self
+            Path(self.once).touch()
+        if self.trouble == "raise":
+            raise ValueError("this fit cannot go on")
+        if self.trouble == "warn":
+            warnings.warn("not converged", stacklevel=1)
+        if self.trouble == "crash":
+            os._exit(7)
+        if self.trouble == "killed":
+            os.kill(os.getpid(), 9)
+        if self.trouble == "memory":
+            raise MemoryError
+        if self.trouble == "hang":
+            time.sleep(600)
+        if self.trouble == "scribble":
+            X[:] = 0
+        return self
+
+    def predict(self, X):
+        return np.full(len(X), 99 if self.trouble == "nonsense" else self.classes_[0])
