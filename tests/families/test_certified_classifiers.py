@@ -103,6 +103,11 @@ def test_working_in_small_blocks_changes_nothing(kind, monkeypatch):
     assert np.array_equal(kind().fit(X, Y).predict(QUERIES), whole)
 
 
+def test_an_scm_refuses_too_many_rows():
+    with pytest.raises(ValueError, match="10,000 rows"):
+        SetCoveringMachine().fit(np.zeros((10_001, 1)), np.arange(10_001) % 2)
+
+
 def test_the_condensed_store_is_small_and_gets_every_training_row_right():
     fitted = CondensedNearestNeighbour().fit(X, Y, ASIDE)
     store = np.r_[np.flatnonzero(ASIDE), fitted.compression_set_]

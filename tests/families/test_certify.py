@@ -167,4 +167,4 @@ def test_the_fast_path_predicts_what_the_plain_path_does(grid, seed, rows, tied)
     # A fast path that fails is dropped silently, which would make the two trivially equal.
     training = prepare(grid[0], data, seed)[1]
     (labels,) = grid[0].family.predict_grid([grid[0].settings], training, training.x)
-    assert labels is not None
+    assert (labels is None) == (len(set(data.y)) == 1)

@@ -28,6 +28,7 @@ OBSTACLES: dict[Obstacle, str] = {
     "threshold": "No training-set bound covers a `threshold`: remove it, or use a holdout.",
 }
 NO_CERTIFICATE = "The family has no guarantee of its own: wrap it in `pick_to_learn`."
+OTHER_ROWS = "The certificate counts more rows than the data have: run `bounds verify`."
 
 
 class Bound(Struct, frozen=True, kw_only=True):
@@ -83,6 +84,8 @@ def _bounds(evaluation: Evaluation, name: str, run: Run, delta: float) -> Iterat
         found = [_test_set_bound(blank, evaluation, run, delta)]
     elif run.certificate is None:
         found = [structs.replace(blank, reason=NO_CERTIFICATE)]
+    elif run.certificate.rows > len(evaluation.labels.y):
+        found = [structs.replace(blank, reason=OTHER_ROWS)]
     else:
         found = list(_training_set_bounds(blank, run.certificate, delta))
     doubt = _doubt(evaluation, run.certificate)

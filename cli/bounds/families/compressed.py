@@ -1,5 +1,6 @@
 """Families whose classifiers are rebuilt from a compression set, and so have risk bounds."""
 
+import warnings
 from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any
@@ -11,6 +12,8 @@ from bounds.stats.arrays import Floats, Ints
 from bounds.stats.priors import LN2
 from bounds.store.certificate import Certificate, Compression
 
+ONE_CLASS = "A training part held one class, so that class was predicted."
+
 
 class CompressedFamily(Family[S]):
     """Each subclass builds a `certified.compressing.CompressingClassifier`."""
@@ -20,11 +23,17 @@ class CompressedFamily(Family[S]):
         """A new, unfitted classifier. Of `training` it may read the seed, positive and weights."""
 
     def fit(self, settings: S, training: Training) -> Model:
+        if _one_class(training):
+            warnings.warn(ONE_CLASS, stacklevel=1)
         model: Model = self.build(settings, training).fit(training.x, training.y, training.aside)
         return model
 
     def fit_grid(self, grid: Sequence[S], training: Training) -> list[Model] | None:
         """Fast path: exactly the models of `fit`, if they can share work."""
+        return None if _one_class(training) else self.fit_together(grid, training)
+
+    def fit_together(self, grid: Sequence[S], training: Training) -> list[Model] | None:
+        """The work that this family can share, on rows of two classes or more."""
         return None
 
     def rebuild(self, settings: S, training: Training, compression: Compression) -> Model:
@@ -59,3 +68,7 @@ class CompressedFamily(Family[S]):
     ) -> list[Ints | None]:
         models = self.fit_grid(grid, training)
         return [None] * len(grid) if models is None else [m.predict(queries) for m in models]
+
+
+def _one_class(training: Training) -> bool:
+    return bool((training.y == training.y[0]).all())

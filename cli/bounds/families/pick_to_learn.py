@@ -49,7 +49,7 @@ class PickToLearn(CompressedFamily[PickToLearnSettings]):
             training.seed,
         )
 
-    def fit_grid(self, grid: Sequence[PickToLearnSettings], training: Training) -> list[Model]:
+    def fit_together(self, grid: Sequence[PickToLearnSettings], training: Training) -> list[Model]:
         from bounds.families.certified.pick_to_learn import Screen
 
         learners = [self.build(settings, training) for settings in grid]

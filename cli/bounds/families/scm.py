@@ -30,11 +30,11 @@ class CoveringFamily(CompressedFamily[C]):
 
     complexity = "max_balls"
 
-    def fit_grid(self, grid: Sequence[C], training: Training) -> list[Model]:
-        from bounds.families.certified.covering import fit_together
+    def fit_together(self, grid: Sequence[C], training: Training) -> list[Model]:
+        from bounds.families.certified.covering import fit_machines
 
         machines = [self.build(settings, training) for settings in grid]
-        fit_together(machines, training.x, training.y, training.aside)
+        fit_machines(machines, training.x, training.y, training.aside)
         return machines
 
     def size(self, model: Any) -> int:

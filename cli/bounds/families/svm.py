@@ -13,7 +13,6 @@ from bounds.families import svm_fast
 from bounds.families.compressed import CompressedFamily
 from bounds.families.family import Model, Scale, Settings, Shape, Training
 from bounds.stats.arrays import Floats, Ints
-from bounds.stats.training_bounds import SHARPNESS, gibbs_loss, ramp_losses
 from bounds.store.certificate import Certificate, Margins, Method, Obstacle
 
 # The solver can run for hours on unscaled data; past this many steps it stops and warns.
@@ -118,6 +117,8 @@ class Svm(CompressedFamily[SvmSettings]):
 
 def _with_two_class_bounds(certificate: Certificate, model: Any, training: Training) -> Certificate:
     """Add the VC and margin bounds, which need both classes to be named before the counted rows."""
+    from bounds.stats.training_bounds import SHARPNESS, gibbs_loss, ramp_losses
+
     classes = len(np.unique(training.y))
     if classes > 2 or len(np.unique(training.y[training.aside])) < 2 or not certificate.rows:
         obstacle: Obstacle = "many_classes" if classes > 2 else "class_not_set_aside"

@@ -84,8 +84,7 @@ class _Audit:
         )
         if gap.failed:
             return "failed", gap.message
-        unreadable = Folder(self.experiment.folder).file(Run, self.estimator.runs[name]).exists()
-        return "altered" if unreadable else "unchecked", gap.message
+        return "altered" if self._file(name).exists() else "unchecked", gap.message
 
     def _check(self, name: str, stored: Evaluation) -> tuple[Status, str | None]:
         try:
@@ -99,7 +98,12 @@ class _Audit:
             fault = _misdescribed(stored, named.dataset, named.sampling) or _fault(
                 classifier, named.dataset, self.experiment.manifest.seed, stored.runs[0]
             )
-        return "altered" if fault else "verified", fault
+        if fault is None:
+            return "verified", None
+        return "altered", f"{fault} To mend it, delete {self._file(name)} and run the config again."
+
+    def _file(self, name: str) -> Path:
+        return Folder(self.experiment.folder).file(Run, self.estimator.runs[name])
 
 
 def _is_certified(entry: ClassifierEntry) -> bool:

@@ -22,6 +22,7 @@ from bounds.families.certified.compressing import (
     distances,
     ranks,
 )
+from bounds.families.scm import MOST_ROWS
 from bounds.stats.arrays import Floats, Ints, Mask
 from bounds.store.certificate import Message
 
@@ -65,6 +66,8 @@ def signed_distances(rows: Rows, default: int, centres: Any) -> Floats:
 
 def sort_neighbours(rows: Rows, default: int) -> Neighbourhoods:
     """Sort all rows around each counted row, in two bytes a pair."""
+    if len(rows.y) > MOST_ROWS:
+        raise ValueError(f"A Set Covering Machine takes at most {MOST_ROWS:,} rows.")
     centres = np.flatnonzero(~rows.aside)
     # Among equally distant rows the possible borders go first: a ball that ends at one of them
     # then objects to exactly the rows before it.
@@ -131,7 +134,7 @@ class CoveringClassifier(CompressingClassifier):
         self.objects_outside_ = known.y[centres] == self.default_
 
 
-def fit_together(machines: Sequence[CoveringClassifier], X: Any, y: Any, aside: Any) -> None:
+def fit_machines(machines: Sequence[CoveringClassifier], X: Any, y: Any, aside: Any) -> None:
     """Fit machines of one kind as `fit` would, sharing distances, sort orders and greedy steps."""
     rows = machines[0].read(X, y, aside)
     by_default = defaultdict(list)

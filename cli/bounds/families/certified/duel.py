@@ -38,7 +38,7 @@ class Kernel:
 
     def expand(self, x: Floats, support: Floats, coefficients: Floats) -> Floats:
         """The weighted sum of K over the support rows, for each row (and column of weights)."""
-        used = coefficients.reshape(len(support), -1).any(axis=1) if len(support) else []
+        used = np.unique(np.nonzero(coefficients)[0])
         support, coefficients = support[used], coefficients[used]
         parts = blocks(len(x), len(support))
         return np.concatenate([self.matrix(x[part], support) @ coefficients for part in parts])

@@ -145,7 +145,8 @@ class Screen:
         kernel = np.exp(-model.gamma * np.array([self._to(row) for row in known[model.support_]]))
         wrongness = ((weights @ kernel + model.intercept_[0]) * (1 - 2 * rows.y))[waiting]
         rounding = 1e-9 * (1 + np.abs(weights).sum())
-        return waiting[wrongness >= wrongness.max(initial=0.0) - rounding]
+        contenders: Ints = waiting[wrongness >= wrongness.max(initial=0.0) - rounding]
+        return contenders
 
     def _to(self, row: int) -> Floats:
         if row not in self._squared:

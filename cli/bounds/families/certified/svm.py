@@ -5,6 +5,7 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+from sklearn.utils.metaestimators import available_if
 
 from bounds.families.certified.compressing import CompressingClassifier, Description, Rows
 from bounds.families.certified.duel import Duel, Kernel
@@ -70,6 +71,7 @@ class CertifiedSVC(CompressingClassifier):
         winners: Ints = self._votes(x).argmax(axis=1)
         return winners
 
+    @available_if(lambda self: len(getattr(self, "labels_", ())) != 1)  # type: ignore[untyped-decorator]
     def decision_function(self, X: Any) -> Floats:
         """Of two classes, the second where positive; of more, the duels that each class wins."""
         x = self._queries(X)

@@ -205,7 +205,8 @@ def _describe(rows: Rows, root: Node) -> Description:
 
 def _right_children(leaves: list[bool]) -> Ints:
     """Where each node's right side starts: after the leaf that completes its left side."""
-    right, waiting = np.zeros(len(leaves), dtype=np.int64), []
+    right = np.zeros(len(leaves), dtype=np.int64)
+    waiting: list[int] = []
     for node, is_leaf in enumerate(leaves[:-1]):
         if is_leaf:
             right[waiting.pop()] = node + 1

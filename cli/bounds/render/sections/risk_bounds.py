@@ -1,5 +1,6 @@
 """Each classifier's headline bound beside its other figures, then every bound's ingredients."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from bounds.analysis.findings import DatasetFindings
@@ -61,7 +62,8 @@ def _side_by_side(found: DatasetFindings, given: Sequence[Bound]) -> list[Block]
     tested = [each for each in given if each.method == TEST_SET]
     if tested:
         first = {each.classifier: each for each in tested if each.estimator == tested[0].estimator}
-        column = Column(f"{tested[0].estimator} bound", numeric=True)
+        doubt = "" if tested[0].basis == "guaranteed" else f" ({tested[0].basis})"
+        column = Column(f"{tested[0].estimator} bound{doubt}", numeric=True)
         cells[column] = [_upper(first.get(name)) for name in names]
     crossed = [each for each in found.estimates if each.folds is not None]
     if crossed:
@@ -117,13 +119,16 @@ def _key(given: Sequence[Bound]) -> list[Block]:
 
 def _reasons(bounds: Sequence[Bound]) -> list[Block]:
     """A line for each reason why a bound does not apply, or is not guaranteed."""
-    kinds: dict[str, dict[str, None]] = {}
+    by_reason = defaultdict(list)
     for each in bounds:
-        if each.reason and each.upper is None:
-            kinds.setdefault(each.reason, {})[_label(each)] = None
-    told = {reason: f"No {listed(list(each))} bound. {reason}" for reason, each in kinds.items()}
-    lines = dict.fromkeys(
-        (each.classifier, each.reason and told.get(each.reason, f"Not guaranteed. {each.reason}"))
-        for each in bounds
-    )
-    return notes(list(lines))
+        by_reason[each.reason].append(each)
+    lines = {reason: _line(reason, alike) for reason, alike in by_reason.items() if reason}
+    told = dict.fromkeys((each.classifier, lines.get(each.reason or "")) for each in bounds)
+    return notes(list(told))
+
+
+def _line(reason: str, alike: Sequence[Bound]) -> str:
+    kinds = listed(list(dict.fromkeys(map(_label, alike))), most=9)
+    if alike[0].upper is None:
+        return f"No {kinds.replace(' and ', ' or ')} bound. {reason}"
+    return f"Textbook, not guaranteed: {kinds}. {reason}"
