@@ -159,3 +159,10 @@ def test_group_and_time_are_read_and_are_no_features(load_file):
     data = load_file(text, group={"column": "who", "pattern": r"(.*)_\d"}, time="when")
     assert (data.groups.tolist(), data.time.tolist()) == ([1, 0, 1], [1, 0, 1])
     assert [column.name for column in data.columns] == ["x"]
+
+
+def test_numbers_keep_every_digit(load_file):
+    random = np.random.default_rng(0)
+    values = (random.normal(size=500) * 10.0 ** random.integers(-300, 300, 500)).tolist()
+    cells = [*map(repr, values), "9007199254740993", "1" + "0" * 30, "0.1" + "0" * 30 + "1"]
+    assert load_file(column(*cells)).x[:, 0].tolist() == [float(cell) for cell in cells]

@@ -70,7 +70,7 @@ class Reading(BaseModel):
             return None
         value = _SEPARATORS.get(value.lower(), value)
         if len(value) != 1 or value in "\"'\r\n\0":
-            raise ValueError("give one character, or comma, semicolon, tab or space")
+            raise ValueError("Give one character, or comma, semicolon, tab or space.")
         return value
 
     @field_validator("encoding")
@@ -81,7 +81,7 @@ class Reading(BaseModel):
         try:
             "a".encode(value)
         except (LookupError, ValueError):
-            raise ValueError("not a text encoding; try utf-8, utf-16 or cp1252") from None
+            raise ValueError("This is no text encoding. Try utf-8, utf-16 or cp1252.") from None
         return codecs.lookup(value).name
 
     @field_validator("missing", mode="before")
@@ -140,6 +140,8 @@ class Source(Reading):
     def _labels_as_array(cls, value: Any) -> Any:
         if isinstance(value, np.generic):
             return value.item()
+        if isinstance(value, dict | float | bool):
+            raise ValueError("Give a column's name or position, or a list of one-hot columns.")
         return np.asarray(value) if hasattr(value, "__array__") else value
 
     @field_validator("positive", mode="before")
@@ -155,12 +157,12 @@ class Source(Reading):
         pair = isinstance(value, tuple) and len(value) == 2
         if value is None or pair or hasattr(value, "__array__"):
             return value
-        raise ValueError("give the path of a file (from Python also a data frame, or (x, y))")
+        raise ValueError("Give the path of a file (from Python also a data frame, or (x, y)).")
 
     @model_validator(mode="after")
     def _one_origin(self) -> Self:
         if sum(origin is not None for origin in (self.builtin, self.path, self.data)) != 1:
-            raise ValueError("give either `path` or `builtin` (from Python also `data`)")
+            raise ValueError("Give either `path` or `builtin` (from Python also `data`).")
         return self
 
 

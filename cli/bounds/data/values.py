@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from typing import Literal
 
+import msgspec
 import numpy as np
 
 from bounds.data import numerals
@@ -17,6 +19,7 @@ from bounds.stats.arrays import Floats
 Kind = Literal["number", "date", "text"]
 
 _MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "nan", "null", "#n/a", "#na", "<na>", "nat"})
+_JSON = msgspec.json.Decoder(list[float | None])
 _CURRENCY = "[$€£¥₹]"
 _WITH_UNIT = re.compile(
     rf"(?P<sign>[+-]?)(?P<before>{_CURRENCY} ?)?(?P<number>[+-]?[0-9][0-9.,]*+)"
@@ -116,6 +119,10 @@ def _parse_plain(packed: str) -> Floats | None:
     """The quick way, for a column of bare numbers and blanks."""
     if not _is_plain(packed):
         return None
+    # A JSON parser is several times quicker than float(), but takes neither .5 nor 007.
+    listing = f",{packed},".replace("\n", ",").replace(",,", ",null,").replace(",,", ",null,")
+    with suppress(msgspec.DecodeError):
+        return np.array(_JSON.decode(f"[{listing[1:-1]}]"), dtype=np.float64)
     try:
         return np.array([float(cell or "nan") for cell in packed.split("\n")])
     except ValueError:
