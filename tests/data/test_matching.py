@@ -84,3 +84,12 @@ def test_features_are_found_by_name_or_position_in_the_file(load_file):
         find_column(columns, "color")
     with pytest.raises(DataError, match="no feature column at position 3"):
         find_column(columns, 3)
+
+
+def test_skipped_rows_and_unseen_categories_of_new_rows_are_told(load_file, tmp_path):
+    (tmp_path / "new.csv").write_text("Batch 7\nmax_size,colour\n9,amber\n8,red\n")
+    told = []
+    like, source = load_file(TRAIN, **KEYS), Source(path="d.csv", **KEYS)
+    x, lines = load_features(tmp_path / "new.csv", source, like, told.append)
+    assert (x.tolist(), lines.tolist()) == ([[9, 2], [8, 1]], [3, 4])
+    assert [note.kind for note in told] == ["skipped_rows", "unseen_categories"]

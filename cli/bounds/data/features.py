@@ -72,6 +72,19 @@ def respelling_notes(coded: Coded, origin: str, name: str) -> list[DataWarning]:
     return [DataWarning("respelled", message, name)] if pairs else []
 
 
+def unseen_notes(known: Sequence[Column], read: Sequence[Column], origin: str) -> list[DataWarning]:
+    """A note for each column that has gained categories since training."""
+    notes = []
+    for before, column in zip(known, read, strict=True):
+        if new := (column.categories or ())[len(before.categories or ()) :]:
+            message = (
+                f"{mention(column.name, start=True)} has {some([quote(c) for c in new], 3)} in "
+                f"{origin} only, so nothing was learned about that. Check the spelling."
+            )
+            notes.append(DataWarning("unseen_categories", message, column.name))
+    return notes
+
+
 def _check_width(table: Table, columns: Sequence[Column]) -> None:
     widths = [len(column.categories or "1") for column in columns]
     if len(table) * sum(widths) > limits.MAX_ENCODED_CELLS:

@@ -1,6 +1,6 @@
 """From a source to a data set."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,7 +14,13 @@ from bounds.data.builtin import read_builtin
 from bounds.data.codes import encode
 from bounds.data.columns import matches
 from bounds.data.dataset import Dataset, DataWarning, Layout
-from bounds.data.features import check_units, describe_columns, read_features, respelling_notes
+from bounds.data.features import (
+    check_units,
+    describe_columns,
+    read_features,
+    respelling_notes,
+    unseen_notes,
+)
 from bounds.data.header import Expectation
 from bounds.data.matching import match_columns
 from bounds.data.read import read_table
@@ -45,16 +51,26 @@ def load_dataset(source: Source, base: Path) -> Dataset:
         return replace(dataset, test=_test_set(test, source, dataset))
 
 
-def load_features(path: Path | Any, source: Source, like: Dataset) -> tuple[Floats, Ints]:
+def load_features(
+    path: Path | Any,
+    source: Source,
+    like: Dataset,
+    warn: Callable[[DataWarning], object] = lambda _: None,
+) -> tuple[Floats, Ints]:
     """New rows, from a file or from memory, coded like a training set; and their row numbers.
 
-    A category that training did not have gets a code past the known ones.
+    A category that training did not have gets a code past the known ones. `warn` is told of that,
+    and of whatever the reader skipped or assumed.
     """
     layout = like.file_layout
     table = _further_table(path, source, layout, "the new data")
     table, indices = match_columns(table, layout, [column.name for column in like.columns])
     check_units(table, indices, like.columns)
-    return read_features(table, indices, like.columns).x, table.lines
+    features = read_features(table, indices, like.columns)
+    unseen = unseen_notes(like.columns, features.columns, table.origin)
+    for note in (*table.notes, *features.notes, *unseen):
+        warn(note)
+    return features.x, table.lines
 
 
 @contextmanager

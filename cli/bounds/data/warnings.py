@@ -6,6 +6,7 @@ import numpy as np
 
 from bounds.data.codes import by_likeness
 from bounds.data.dataset import Dataset, DataWarning
+from bounds.data.features import unseen_notes
 from bounds.data.leaks import id_like, id_warnings, leak_warnings
 from bounds.data.numerals import any_number
 from bounds.data.repeats import repeat_warnings
@@ -126,15 +127,9 @@ def _test_warnings(train: Dataset, test: Dataset, ids: Sequence[int]) -> Iterato
             f"{np.sum(test.y >= len(train.classes)):,} such test rows will all count as errors. "
             "Check the spelling.",
         )
-    for index, (known, column) in enumerate(zip(train.columns, test.columns, strict=True)):
-        new = (column.categories or ())[len(known.categories or ()) :]
-        if new and index not in ids:
-            yield DataWarning(
-                "unseen_categories",
-                f"{mention(column.name, start=True)} has {some([quote(c) for c in new], 3)} in "
-                "the test data only, so nothing was learned about that. Check the spelling.",
-                column.name,
-            )
+    id_names = {train.columns[index].name for index in ids}
+    notes = unseen_notes(train.columns, test.columns, "the test data")
+    yield from (note for note in notes if note.column not in id_names)
     if train.groups is None or test.groups is None:
         return
     if shared := len(np.intersect1d(train.groups, test.groups)):
