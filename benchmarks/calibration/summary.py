@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 import msgspec
 
+from benchmarks.calibration.cells import Cell
 from benchmarks.calibration.scoring import Score, short
 from bounds.analysis.measured import Range, Result, key, scheme
 from bounds.analysis.trials import Design
@@ -56,3 +57,10 @@ def measured_json(scores: list[Score], designs: Iterable[Design]) -> str:
 
     results = {name: result(alike) for name, alike in filed(scores).items()}
     return f"{{{section('ranges', ranges(designs))},\n{section('results', results)}}}\n"
+
+
+def worst_by_cell(scores: list[Score], level: float = 0.95) -> dict[Cell, Score]:
+    by_cell = defaultdict(list)
+    for each in scores:
+        by_cell[each.cell].append(each)
+    return {cell: worst(own, level) for cell, own in by_cell.items()}

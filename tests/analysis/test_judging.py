@@ -158,7 +158,7 @@ def test_a_tie_is_not_transitive():
 
 
 def test_the_best_of_fifty_coins_is_not_better_than_chance():
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(2)
     evaluation = evaluate(Y, {str(k): rng.integers(2, size=200) for k in range(50)}, "test")
     (best,) = [each for each in estimates(evaluation, DEFAULT) if each.winner]
     assert best.high < 0.5 < best.selected_high

@@ -113,3 +113,11 @@ def test_the_recommended_estimator_follows_the_data():
     assert recommended(sample(9, 9)).name == "cv"
     assert recommended(sample(9, 9, time=np.arange(18))).name == "forward"
     assert recommended(sample(9, 9, test_rows=5)).name == "test"
+
+
+@pytest.mark.parametrize(
+    "estimator", [CrossValidation(repeats=1000), Bootstrap(samples=10_000), Subsampling(repeats=99)]
+)
+def test_splits_too_large_to_hold_are_refused(estimator):
+    with pytest.raises(ConfigError, match="Lower"):
+        estimator.splits(sample(50_000, 50_000), 0)

@@ -30,6 +30,7 @@ class Losses:
     names: tuple[str, ...]
     wrong: Floats  # classifiers by trials: 1 for a mistake
     predicted_shares: Floats  # classifiers by classes
+    wavering: Mask  # classifiers by classes: see `_wavering`
     metric: Metric = Metric()  # noqa: RUF009 (frozen)
     only_class: int | None = None
 
@@ -52,7 +53,8 @@ class Losses:
         classes = len(trials.outline.classes)
         counts = [np.bincount(one[counted], minlength=classes) for one in predicted]
         shares = np.reshape(counts, (len(names), classes)) / counted.sum()
-        return cls(trials, tuple(names), (predicted != trials.truth).astype(np.float64), shares)
+        wrong = (predicted != trials.truth).astype(np.float64)
+        return cls(trials, tuple(names), wrong, shares, _wavering(trials, predicted))
 
     def by(self, metric: Metric) -> "Losses":
         """The same mistakes, weighed by this metric."""
@@ -74,6 +76,7 @@ class Losses:
             names=self.names + other.names,
             wrong=np.vstack([self.wrong, other.on(self.trials)]),
             predicted_shares=np.vstack([self.predicted_shares, other.predicted_shares]),
+            wavering=np.vstack([self.wavering, other.wavering]),
         )
 
     def on(self, trials: Trials) -> Floats:
@@ -164,6 +167,8 @@ class Losses:
         A group counts as one row of its whole weight, and the class whose units weigh most
         sets the pace, so the variance is not understated wherever the mistakes fall.
         """
+        if self.aspect == "weighted" and self.uses_class_shares:
+            return self.by(Metric()).units
         trials, outline = self.trials, self.trials.outline
         weight = np.bincount(trials.row, self._weights, minlength=len(outline.y))
         mass = weight
@@ -190,19 +195,36 @@ class Losses:
         estimate = held_out
         if self.apparent is not None:
             estimate = point_632_plus(self.apparent, held_out, chance)
-        half = trials.having("half")
+        half, by_split = trials.having("half"), self._rates(trials.main, trials.split)
         tested_share = trials.main.sum() / design.splits / len(trials.outline.y)
         return Evidence(
             estimate=estimate,
             held_out=held_out,
             chance=chance,
+            guesses=self._guesses(estimate),
+            dispersion=self._dispersion(by_split, held_out),
             units=np.full(count, self.units),
-            by_split=self._rates(trials.main, trials.split),
+            by_split=by_split,
             test_ratio=np.full(count, tested_share / design.training_share),
             halves=self._rates(half, trials.repeat[trials.split]).reshape(
                 count, design.halvings, 2
             ),
         )
+
+    def _guesses(self, estimate: Floats) -> Floats:
+        """The least and greatest rate of the guesses that each wavers between, or its estimate."""
+        rates = np.clip((self.class_weights.sum() - self.class_weights) / self.scale, 0, 1)
+        least = np.where(self.wavering, rates, np.inf).min(axis=1)
+        greatest = np.where(self.wavering, rates, -np.inf).max(axis=1)
+        return np.where(np.isfinite(least), [least, greatest], estimate).T
+
+    def _dispersion(self, by_split: Floats, rate: Floats) -> Floats:
+        """Pearson's chi-square of the splits' rates, over its degrees of freedom."""
+        trials = self.trials
+        weight = np.bincount(trials.split[trials.main], self._row_weights[trials.row[trials.main]])
+        units = ratio(weight * self.units, self._tested_weight)
+        squares = np.nan_to_num((by_split - rate[:, None]) ** 2) @ units
+        return ratio(squares, rate * (1 - rate) * (np.count_nonzero(units) - 1))
 
     def _rates(self, chosen: Mask, part: Ints) -> Floats:
         """Classifiers by parts, a part being a run of chosen trials: the rate within it, or NaN."""
@@ -221,3 +243,28 @@ class Losses:
         held_out = self.evidence.held_out
         disagreement = np.clip(np.round(held_out[a] + held_out[b] - 2 * both, 12), 0, 1)
         return Pairs(self.evidence, a, b, disagreement)
+
+
+def _wavering(trials: Trials, predicted: NDArray[np.integer]) -> Mask:
+    """The classes guessed by a classifier that gives one class per fit, but not always the same.
+
+    The majority baseline does so on even classes. Fitted on all rows it will be one of those
+    guesses, not their average.
+    """
+    design, classes = trials.design, len(trials.outline.classes)
+    given, truth, split = (
+        predicted[:, trials.main],
+        trials.truth[trials.main],
+        trials.split[trials.main],
+    )
+    changes = given[:, 1:] != given[:, :-1]
+    constant_fits = changes.any(axis=1) & ~(changes & (split[1:] == split[:-1])).any(axis=1)
+    found = np.zeros((len(given), classes), dtype=bool)
+    for place in np.flatnonzero(constant_fits):
+        shares = np.bincount(given[place], minlength=classes) / len(truth)
+        error, chance = np.mean(given[place] != truth), 1 - shares[truth].mean()
+        # A split of one row or group looks constant anyhow; only error beyond chance tells then.
+        one_each = design.kind != "bootstrap" and design.folds >= design.units
+        if error > (chance + design.units**-0.5 if one_each else chance / 2):
+            found[place] = shares > 0
+    return found

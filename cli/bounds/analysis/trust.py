@@ -43,9 +43,23 @@ def trust(losses: Losses, method: Method[Any], claim: Claim, delta: float) -> Tr
     if method.basis == "textbook":
         return Trust("textbook", f"{method.name} is an approximation, known to miss its level.")
     if result is None:
-        return Trust("textbook", f"{method.name} was not measured for this use under {name}.")
+        return Trust("textbook", f"{method.name} was not measured for this use and estimator.")
     doubt = too_few(losses) or _outside(design, measured().ranges[name], delta)
     return Trust("textbook", f"Not calibrated: {doubt}.") if doubt else Trust("calibrated")
+
+
+def best_bases(method: Method[Any], claim: Claim) -> dict[str, Basis]:
+    """By kind of estimator, the basis that the method has for plain error when all goes well."""
+
+    def best(kind: str) -> Basis:
+        one_fit = kind in ("holdout", "test")
+        if method.basis == "textbook" or (one_fit and method.basis == "guaranteed"):
+            return method.basis
+        name = "holdout" if one_fit else "repeated_cv" if kind == "cv" else kind
+        result = measured().results.get(key(name, "error", claim, method.name))
+        return "calibrated" if result and result.holds else "textbook"
+
+    return {kind: best(kind) for kind in method.estimators}
 
 
 def _theorem_applies(losses: Losses) -> bool:

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from bounds.estimators.estimator import Estimator
 from bounds.estimators.split import Sample, Split
-from bounds.estimators.units import Units
+from bounds.estimators.units import Units, require_room
 from bounds.stats.seeds import generator
 
 
@@ -21,6 +21,7 @@ class Bootstrap(Estimator):
     def splits(self, sample: Sample, seed: int) -> list[Split]:
         units = Units.of(sample)
         units.require(2, self.name)
+        require_room(self.samples * len(sample) * 1.37, self.name, "samples")
         rng = generator(seed, self.name)
         rows = np.arange(len(sample))
         splits: list[Split] = []

@@ -5,7 +5,7 @@ from pydantic import Field
 
 from bounds.estimators.estimator import Estimator
 from bounds.estimators.split import Sample, Split
-from bounds.estimators.units import Units
+from bounds.estimators.units import Units, require_room
 from bounds.stats.seeds import generator
 
 
@@ -27,6 +27,8 @@ class CrossValidation(Estimator):
     def splits(self, sample: Sample, seed: int) -> list[Split]:
         units = Units.of(sample)
         units.require(4 if self.halvings else 2, self.name)
+        lists = self.repeats + self.halvings * min(self.folds, len(units))
+        require_room(lists * len(sample), self.name, "repeats or halvings")
         splits = []
         for repeat in range(self.repeats):
             order = units.shuffled(generator(seed, self.name, repeat), self.stratify)

@@ -6,7 +6,7 @@ from pydantic import Field
 from bounds.errors import ConfigError
 from bounds.estimators.estimator import Estimator
 from bounds.estimators.split import Sample, Split
-from bounds.estimators.units import Units
+from bounds.estimators.units import Units, require_room
 from bounds.stats.arrays import Ints
 
 
@@ -51,6 +51,7 @@ class Forward(Estimator):
         begins, ends = _spans(units, sample.time)
         first = len(units) - units.share(self.test_fraction)
         folds = min(self.folds, len(units) - first)
+        require_room(folds * len(sample), self.name, "folds")
         places = first + np.arange(folds) * (len(units) - first) // folds
         # No period can start before the first unit has ended.
         usable = np.sort(begins[begins > ends.min()])

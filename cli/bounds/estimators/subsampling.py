@@ -6,7 +6,7 @@ from pydantic import Field
 from bounds.errors import ConfigError
 from bounds.estimators.estimator import Estimator
 from bounds.estimators.split import Sample, Split
-from bounds.estimators.units import Units
+from bounds.estimators.units import Units, require_room
 from bounds.stats.seeds import generator
 
 
@@ -36,6 +36,8 @@ class Subsampling(Estimator):
                 "Lower test_fraction.",
                 key="test_fraction",
             )
+        lists = self.repeats * (self.test_fraction + self.halvings)
+        require_room(lists * len(sample), self.name, "repeats or halvings")
         rng = generator(seed, self.name)
         splits = [
             Split(test=units.rows(units.shuffled(rng)[:tested]), repeat=repeat)

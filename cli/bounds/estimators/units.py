@@ -8,6 +8,17 @@ from bounds.errors import ConfigError
 from bounds.estimators.split import Role, Sample, Split
 from bounds.stats.arrays import Ints, Mask
 
+_MOST_INDICES = 50_000_000
+
+
+def require_room(indices: float, estimator: str, settings: str) -> None:
+    """Refuse splits that would fill the memory and the results folder, before they are built."""
+    if indices > _MOST_INDICES:
+        raise ConfigError(
+            f"The splits of '{estimator}' would list {indices:,.0f} rows, and the limit is "
+            f"{_MOST_INDICES:,}. Lower {settings}: with this many rows, few are needed."
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Units:

@@ -14,6 +14,8 @@ class Evidence:
     estimate: Floats  # as reported: .632+ under the bootstrap, else the same as `held_out`
     held_out: Floats  # on rows that the fit had not seen
     chance: Floats  # of the same predictions, dealt to the rows at random
+    guesses: Floats  # classifiers by 2: the best and worst of the guesses it wavers between
+    dispersion: Floats  # the variance between splits, over what independent rows would give
     units: Floats  # how many independent rows of equal weight the tested ones are worth
     by_split: Floats  # classifiers by splits
     test_ratio: Floats  # tested rows over training rows, in one split
