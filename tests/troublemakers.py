@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 
-class Troublemaker(ClassifierMixin, BaseEstimator):
+class Troublemaker(BaseEstimator, ClassifierMixin):
     """Predicts its first label. It does `trouble` when `without` is not among the training rows'
     first features; with `once`, only while that file does not exist."""
 

@@ -1,6 +1,7 @@
 """Pick a classifier from little data, with a 95% that is really 95%.
 
-The names in `__all__` are the whole public interface; the submodules may change in any release.
+The names in `__all__` and the classifiers of `bounds.families.certified` are the whole public
+interface. Everything else may change in any release.
 """
 
 from importlib import import_module

@@ -1,7 +1,9 @@
 """Exit codes, and the one place where an exception becomes a message and a code."""
 
 import os
+import signal
 import sys
+import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -21,33 +23,56 @@ class Exit(IntEnum):
     UNDECIDED = 4
     BUG = 70
     INTERRUPTED = 130
+    UNREAD = 141  # the reader of stdout, such as `head`, has seen enough
 
 
 @contextmanager
 def exits() -> Iterator[None]:
     """No mistake shows a traceback, and no crash exits 1, which scripts read as a verdict."""
+    interrupts: list[int] = []
     try:
-        yield
+        with _noting(interrupts):
+            yield
         sys.stdout.flush()
     except (click.ClickException, click.exceptions.Exit):
         raise
-    except (KeyboardInterrupt, click.Abort):
-        _leave(Exit.INTERRUPTED, "Interrupted. Whatever was finished is stored.")
-    except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. The shell's code for that is 141.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        raise click.exceptions.Exit(141) from None
-    except BoundsError as error:
-        _leave(Exit.MISTAKE, f"Error: {error}")
-    except OSError as error:
-        where = f"{error.filename}: " if error.filename else ""
-        _leave(Exit.MISTAKE, f"Error: {where}{error.strerror or error}.")
-    except MemoryError:
-        _leave(Exit.MISTAKE, "Error: Out of memory. Use fewer rows, splits or --jobs.")
-    except Exception:
-        _leave(Exit.BUG, f"{traceback.format_exc()}This is a bug in bounds. Please report it.")
+    except (Exception, KeyboardInterrupt) as error:
+        # A library that is interrupted while it loads may raise something else instead.
+        code, message = _explain(KeyboardInterrupt() if interrupts else error)
+        if message:
+            click.echo("\n".join(map(printable, message.split("\n"))), err=True)
+        raise click.exceptions.Exit(code) from None
 
 
-def _leave(code: Exit, message: str) -> None:
-    click.echo("\n".join(map(printable, message.split("\n"))), err=True)
-    raise click.exceptions.Exit(code)
+def _explain(error: BaseException) -> tuple[Exit, str]:
+    match error:
+        case KeyboardInterrupt():
+            return Exit.INTERRUPTED, "Interrupted. Whatever was finished is stored."
+        case BrokenPipeError():
+            # Python flushes stdout once more as it ends, and would complain again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return Exit.UNREAD, ""
+        case BoundsError():
+            return Exit.MISTAKE, f"Error: {error}"
+        case OSError(filename=file, strerror=cause):
+            return Exit.MISTAKE, f"Error: {f'{file}: ' if file else ''}{cause or error}."
+        case MemoryError():
+            return Exit.MISTAKE, "Error: Out of memory. Use fewer rows, splits or --jobs."
+    trace = "".join(traceback.format_exception(error))
+    return Exit.BUG, f"{trace}This is a bug in bounds. Please report it."
+
+
+@contextmanager
+def _noting(interrupts: list[int]) -> Iterator[None]:
+    def interrupt(number: int, _: object) -> None:
+        interrupts.append(number)
+        raise KeyboardInterrupt
+
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)

@@ -88,10 +88,11 @@ class _Resolver:
         return classifier
 
     def _family(self) -> Family[Any]:
-        if ("family",) not in self.values:
+        family = self.values["family",].value if ("family",) in self.values else None
+        if family is None:
             raise ConfigError(f"The key 'family' is missing. Add one of: {', '.join(FAMILIES)}.")
-        family = self.values["family",].value
-        return find_family(family) if isinstance(family, str) else Given(family)
+        is_written = isinstance(family, str | int | float | list | dict)
+        return find_family(str(family)) if is_written else Given(family)
 
     def _nested(self, family: Family[Any]) -> dict[str, Any]:
         """The settings as mappings. A wrapper hands keys that are not its own to its base."""

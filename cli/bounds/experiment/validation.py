@@ -68,6 +68,8 @@ def _message(
     wanted = " or ".join(dict.fromkeys(_wanted(each) for each in errors))
     choices = re.findall(r"'([^']*)'", wanted)
     hint = suggest(first["input"], choices) if choices and isinstance(first["input"], str) else ""
+    if isinstance(first["input"], str) and re.fullmatch(r"[-+]?[\d.,]+%?", first["input"]):
+        hint = "Is it a number? Write it with a point, and without quotes or a percent sign."
     found = "nothing" if first["input"] is None else reprlib.repr(first["input"])
     return f"Expected {wanted}, but found {found}. {hint if '?' in hint else ''}".strip()
 

@@ -82,8 +82,6 @@ class Imported(_Foreign):
         self.name = path
 
     def build(self, settings: Parameters) -> Any:
-        from sklearn.base import is_classifier
-
         found = self._find_class()
         given, signature = settings.model_dump(), inspect.signature(found).parameters
         if not any(each.kind is each.VAR_KEYWORD for each in signature.values()):
@@ -92,8 +90,8 @@ class Imported(_Foreign):
             classifier = found(**given)
         except (TypeError, ValueError) as error:
             raise ConfigError(f"{self.name} cannot be built: {error}", key="family") from error
-        if hasattr(classifier, "__sklearn_tags__") and not is_classifier(classifier):
-            raise self._refusal("it does not predict classes")
+        if not _predicts_classes(classifier):
+            raise self._refusal("it does not say that it predicts classes, as ClassifierMixin does")
         return classifier
 
     def _find_class(self) -> type:
@@ -126,12 +124,12 @@ class Given(_Foreign):
     """A classifier or pipeline handed over from Python. Each fit works on a clone of it."""
 
     def __init__(self, classifier: Any) -> None:
-        from sklearn.base import clone, is_classifier
+        from sklearn.base import clone
 
         kind = type(classifier).__name__
         if isinstance(classifier, type) or not _has_classifier_methods(classifier):
             raise ConfigError(f"A {kind} is no classifier: it needs fit, predict and get_params.")
-        if hasattr(classifier, "__sklearn_tags__") and not is_classifier(classifier):
+        if not _predicts_classes(classifier):
             raise ConfigError(f"This {kind} is no classifier: it does not predict classes.")
         self._classifier = clone(classifier)
         self.takes_raw_columns = hasattr(classifier, "steps")
@@ -156,6 +154,14 @@ def digest(value: object) -> str:
 
 def _has_classifier_methods(candidate: object) -> bool:
     return all(hasattr(candidate, method) for method in ("fit", "predict", "get_params"))
+
+
+def _predicts_classes(classifier: object) -> bool:
+    from sklearn.base import ClassifierMixin, is_classifier
+
+    # The tags miss a mixin that is listed after BaseEstimator, as it often is.
+    untagged = not hasattr(classifier, "__sklearn_tags__")
+    return untagged or isinstance(classifier, ClassifierMixin) or bool(is_classifier(classifier))
 
 
 def _check_names(family: str, given: dict[str, Any], valid: list[str]) -> None:

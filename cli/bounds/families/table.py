@@ -27,7 +27,7 @@ def find_family(name: str) -> Family[Any]:
     if name in FAMILIES:
         family: Family[Any] = import_module(f"bounds.families.{name}").FAMILY
         return family
-    if "." in name:
+    if "." in name.strip("."):
         return Imported(name)
     raise ConfigError(
         f"There is no family '{name}'. {suggest(name, FAMILIES)} "

@@ -1,0 +1,109 @@
+"""The manual is true today: its commands run, and it leaves out no command, option or key."""
+
+import re
+import shlex
+import shutil
+from pathlib import Path
+
+import click
+import pytest
+
+from bounds.commands import main
+from bounds.commands.group import COMMANDS
+from bounds.experiment.schema import config_schema
+from bounds.store import records
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+MANUAL = "\n".join(page.read_text() for page in PAGES)
+
+
+def fenced(page, language):
+    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text(), flags=re.M | re.S)
+
+
+def commands(text):
+    lines = text.replace("\\\n", " ").splitlines()
+    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("bounds ")]
+
+
+def keys_in(schema):
+    if isinstance(schema, dict):
+        yield from schema.get("properties", {})
+    for inner in schema.values() if isinstance(schema, dict) else schema:
+        if isinstance(inner, dict | list):
+            yield from keys_in(inner)
+
+
+@pytest.fixture
+def checkout(shell):
+    shutil.copytree(ROOT / "configs", "configs")
+    return shell
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_and_option_is_documented(name):
+    assert f"`bounds {name}" in (ROOT / "docs/commands.md").read_text()
+    command = main.get_command(click.Context(main), name)
+    flags = [max(each.opts, key=len) for each in command.params if isinstance(each, click.Option)]
+    # The options that read a data file are documented as the config keys of the same names.
+    assert [
+        f for f in flags if f not in MANUAL and f"`{f[2:].replace('-', '_')}`" not in MANUAL
+    ] == []
+
+
+def test_every_key_of_a_config_is_documented():
+    keys = set(keys_in(config_schema()))
+    assert {"seed", "folds", "gamma", "miss"} <= keys
+    assert {key for key in keys if not re.search(rf"`[^`\n]*\b{key}\b[^`\n]*`", MANUAL)} == set()
+
+
+def test_every_stored_field_is_documented():
+    page = (ROOT / "docs/results.md").read_text()
+    fields = {
+        field
+        for kind in records.Record.__subclasses__()
+        if kind.__module__ == records.__name__
+        for field in kind.__struct_fields__
+    }
+    assert {field for field in fields if f"`{field}`" not in page} == set()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), flags=re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+@pytest.mark.parametrize(
+    "page",
+    # The guide has a test of its own, which also checks what it prints.
+    [page for page in PAGES if commands("".join(fenced(page, "sh"))) and page.name != "guide.md"],
+    ids=lambda page: page.name,
+)
+def test_the_commands_of_a_page_run(checkout, page):
+    for arguments in commands("".join(fenced(page, "sh"))):
+        checkout(*arguments)
+
+
+@pytest.mark.parametrize(
+    "config", sorted((ROOT / "configs").glob("*.yaml")), ids=lambda path: path.name
+)
+def test_every_example_config_runs(checkout, config):
+    checkout("run", f"configs/{config.name}")
+    report = checkout.report()
+    assert report["complete"]
+    assert report["estimates"]
+
+
+def test_the_config_reference_opens_with_a_valid_config(shell):
+    assert "12 runs" in shell.run(fenced(ROOT / "docs/config.md", "yaml")[0], "--dry-run").stdout
+
+
+def test_the_python_example_runs(shell, capsys):
+    exec(fenced(ROOT / "docs/python.md", "python")[0], {})
+    assert "90% interval" in capsys.readouterr().out
