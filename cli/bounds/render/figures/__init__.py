@@ -1,0 +1,1 @@
+"""Figures, one file each. Importing any of them imports matplotlib."""
