@@ -63,7 +63,8 @@ class Diagnosis(Row, frozen=True, kw_only=True):
     estimation: Amount | None  # what endless rows would remove
     approximation_low: Amount | None  # what would then remain above the inherent error
     approximation_high: Amount | None
-    gain: float | None  # by how much the last doubling of the rows lowered the error
+    gain_from: Count  # about a quarter of the rows
+    gain: float | None  # by how much the error fell from so many rows to the largest size
     gain_low: float | None
     gain_high: float | None
     beaten_by: str | None  # the best classifier, if it is shown to be better

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from bounds.render.document import Axis, Bar, Block, Column, Heading, Paragraph, Table
 from bounds.render.sections.parts import rate_axis
-from bounds.render.wording import NONE, amount, level, listed, percent, span
+from bounds.render.wording import NONE, amount, counted, level, listed, percent, span
 from bounds.store.curves import Curves, Diagnosis, Measure, Sweep
 
 
@@ -20,21 +20,22 @@ def _advice(curves: Curves) -> list[Block]:
     falling = [each.classifier for each in found if each.advice in ("more_data", "both")]
     beaten = [each for each in found if each.beaten_by]
     sentences = [
-        f"More rows help {listed(falling)}: the last doubling is shown to lower the error."
+        f"More rows are likely to help {listed(falling)}: the error is still falling."
         if falling
-        else "The last doubling of the rows is not shown to have helped; see how much it may have."
+        else "No error is shown to be still falling, which does not rule it out."
     ]
     if beaten:
         names = listed([each.classifier for each in beaten])
         sentences.append(f"At this size {beaten[0].beaten_by} is shown to beat {names}.")
     elif len(found) > 1:
         sentences.append("No classifier is shown to be worse than the best.")
-    titles = ("gain by doubling", f"{level(curves.confidence)} interval")
+    titles = ("since", "fell by", f"{level(curves.confidence)} interval")
     cells = [
         [
             each.classifier,
-            amount(each.gain, metric, signed=True),
-            span(each.gain_low, each.gain_high, metric, signed=True),
+            counted(each.gain_from, "row"),
+            amount(each.gain, metric),
+            span(each.gain_low, each.gain_high, metric),
             each.advice.replace("_", " "),
         ]
         for each in found
@@ -84,7 +85,7 @@ def _parts(curves: Curves) -> list[Block]:
             [_part_cells(each, metric) for each in curves.diagnoses],
         ),
         Paragraph(
-            "Estimation: what endless rows would remove, by extrapolating the curve. "
+            "Estimation: what endless rows would remove, by a rough extrapolation. "
             "Approximation: what would remain above the inherent error"
             f"{'' if metric == 'error' else ', known for plain error only'}. Changed: the share "
             f"of predictions that change when training loses {curves.removed}.",
@@ -98,7 +99,9 @@ def _part_cells(found: Diagnosis, metric: str) -> list[str]:
         found.classifier,
         amount(found.error, metric),
         amount(found.apparent, metric),
-        span(found.approximation_low, found.approximation_high),
+        "none seen"
+        if found.approximation_high == 0
+        else span(found.approximation_low, found.approximation_high),
         amount(found.estimation, metric),
         percent(found.changed),
     ]

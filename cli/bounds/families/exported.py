@@ -1,0 +1,125 @@
+"""A fitted classifier that stands alone. Files name these classes, so they must not move."""
+
+import copy
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bounds.data.dataset import Column, Dataset, Layout
+from bounds.data.load import load_features
+from bounds.data.source import Reading, Source
+from bounds.families.family import Model
+from bounds.families.fitting import Fitted, by_threshold, class_codes, positive_scores
+from bounds.families.preprocessing import Preprocessing
+from bounds.stats.arrays import Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Exported:
+    """Raw rows in, labels out. It keeps no training row that its model does not need."""
+
+    classes_: Any  # the labels, spelled as in the training file
+    columns: tuple[Column, ...]  # that it reads
+    layout: Layout | None
+    reading: dict[str, Any]
+    preprocessing: Preprocessing
+    model: Model
+    threshold: float | None
+    positive: int | None
+
+    @classmethod
+    def of(cls, fitted: Fitted, dataset: Dataset, reading: Reading) -> "Exported":
+        """This fit, with all that it takes to read rows like those of this data set."""
+        classifier, learned = fitted.classifier, fitted.preprocessing
+        assert isinstance(learned, Preprocessing)  # only objects from Python take raw columns
+        used = np.array(sorted(classifier.features or range(len(dataset.columns))))
+        return cls(
+            classes_=np.array(dataset.classes),
+            columns=tuple(dataset.columns[j] for j in used),
+            layout=dataset.layout and replace(dataset.layout, group_names=()),
+            reading={key: getattr(reading, key) for key in Reading.model_fields if key != "sheet"},
+            preprocessing=replace(
+                learned,
+                numeric=used.searchsorted(learned.numeric),
+                text=used.searchsorted(learned.text),
+            ),
+            model=fitted.model,
+            threshold=classifier.threshold,
+            positive=classifier.metric.positive,
+        )
+
+    def predict(self, X: Any) -> Any:
+        """A label for each row of a data file, a data frame, a list of dicts or a 2-D array."""
+        return self.classes_[self.decide(self.read(X)[0])]
+
+    def read(self, rows: Any) -> tuple[Floats, Ints]:
+        """The rows as numbers, and their row numbers."""
+        none = np.empty(0, dtype=np.int64)
+        like = Dataset(np.empty((0, 0)), none, self.columns, (), none, layout=self.layout)
+        if isinstance(rows, list | tuple) and rows and isinstance(rows[0], Mapping):
+            names = list(dict.fromkeys(name for row in rows for name in row))
+            cells = [tuple(row.get(name) for name in names) for row in rows]
+            rows = np.array(cells, dtype=[(str(name), object) for name in names])
+        source = Source.model_construct(**self.reading)
+        return load_features(Path(rows) if isinstance(rows, str) else rows, source, like)
+
+    def decide(self, x: Floats) -> Ints:
+        """Class codes for rows that were read."""
+        queries = self.preprocessing.apply(x)
+        if self.threshold is None or self.positive is None:
+            return class_codes(self.model, queries, len(self.classes_))
+        scores = positive_scores(self.model, queries, self.positive)
+        return by_threshold(scores, self.threshold, self.positive)
+
+
+@dataclass(frozen=True, eq=False)
+class Hyperplanes:
+    """A linear SVM as its weights alone: one hyperplane for each pair of classes."""
+
+    classes_: Ints
+    weights: Floats  # pairs by features
+    biases: Floats  # above zero, the pair's second class wins
+
+    def decision_function(self, X: Floats) -> Floats:
+        """Of two classes."""
+        values: Floats = X @ self.weights[0] + self.biases[0]
+        return values
+
+    def predict(self, X: Floats) -> Ints:
+        votes, each = np.zeros((len(X), len(self.classes_))), np.arange(len(X))
+        pairs = combinations(range(len(self.classes_)), 2)
+        for (first, second), values in zip(
+            pairs, (X @ self.weights.T + self.biases).T, strict=True
+        ):
+            votes[each, np.where(values >= 0, second, first)] += 1
+        winners: Ints = self.classes_[votes.argmax(axis=1)]
+        return winners
+
+
+def lean(model: Any, fold_linear: bool = True) -> Any:
+    """The model without what only fitting needs. A linear SVM needs none of its rows."""
+    from sklearn.svm import SVC
+
+    from bounds.families.certified.pick_to_learn import PickToLearn
+    from bounds.families.certified.svm import CertifiedSVC
+
+    if isinstance(model, PickToLearn):
+        bare = PickToLearn()
+        for key in (key for key in vars(model) if key.endswith("_")):
+            setattr(bare, key, getattr(model, key))
+        bare.estimator_ = lean(model.estimator_, fold_linear)
+        return bare
+    if not fold_linear or getattr(model, "kernel", None) != "linear":
+        return model
+    if isinstance(model, CertifiedSVC):
+        model = copy.copy(model)
+        model.support_vectors_ = model.dual_coef_.T @ model.support_vectors_
+        model.dual_coef_ = np.eye(len(model.intercept_))
+    elif type(model) is SVC and not (hasattr(model, "predict_proba") or model.break_ties):
+        sign = 1 if len(model.classes_) == 2 else -1  # scikit-learn flips it for two classes
+        return Hyperplanes(model.classes_, sign * np.array(model.coef_), sign * model.intercept_)
+    return model

@@ -1,0 +1,32 @@
+"""The keys of one data set, for the commands that are given a file and no config."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from bounds.errors import ConfigError, suggest
+from bounds.experiment.config import DatasetConfig
+from bounds.experiment.config_file import read_config
+
+
+def file_stem(path: Path) -> str:
+    """What a data file's config, data set and results folder are called."""
+    return path.name.removesuffix(".gz").rsplit(".", 1)[0].strip(".") or "data"
+
+
+def read_entry(
+    known: Mapping[str, Any], overrides: Sequence[str], allowed: Collection[str]
+) -> tuple[DatasetConfig, dict[str, Any]]:
+    """These keys and those of `--set`: checked as in a config, and as they would be written."""
+    for override in overrides:
+        key, equals, _ = override.partition("=")
+        if not equals:
+            raise ConfigError(f"--set {override}: Write it as key=value, such as header=true.")
+        if key.partition(".")[0].strip() not in allowed:
+            raise ConfigError(f"--set {key}: There is no such key here. {suggest(key, allowed)}")
+    config = {"datasets": {"data": known}, "classifiers": {"majority": None}}
+    try:
+        file = read_config(config, [f"datasets.data.{each.strip()}" for each in overrides])
+    except ConfigError as error:
+        raise ConfigError(str(error).replace("datasets.data.", "")) from error
+    return file.config.datasets["data"], file.values["datasets"]["data"]

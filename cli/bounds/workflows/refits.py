@@ -1,0 +1,109 @@
+"""Runs that a command fits for its own use, and does not store."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+
+import numpy as np
+from msgspec.structs import replace
+
+from bounds.analysis.losses import Losses
+from bounds.analysis.messages import Message
+from bounds.analysis.trials import Outline, Trials
+from bounds.data.warnings import data_warnings
+from bounds.estimators.estimator import Estimator
+from bounds.estimators.split import Split
+from bounds.experiment.batch import Manner
+from bounds.experiment.config_file import ConfigFile
+from bounds.experiment.datasets import NamedDataset
+from bounds.experiment.plan import Plan, PlannedRun, Resampling
+from bounds.experiment.runner import fit_runs, open_pool
+from bounds.families.classifier import Classifier
+from bounds.render.console import progress_bar
+from bounds.store.files import identify
+from bounds.store.records import Run
+
+Fit = Callable[[Sequence[PlannedRun]], dict[PlannedRun, Run]]
+
+
+def classifiers_of(plan: Plan, named: NamedDataset) -> list[Classifier]:
+    """The config's classifiers, as resolved against one of its data sets."""
+    first = next(each for each in plan.resamplings if each.named is named)
+    return [run.classifier for run in plan.runs if run.resampling is first]
+
+
+def warnings_of_data(plan: Plan) -> list[Message]:
+    """What a user should know before anything is fitted."""
+    return [
+        Message(
+            experiment=plan.file.name, dataset=named.name, message=f"{named.name}: {each.message}"
+        )
+        for named in plan.datasets
+        for each in data_warnings(named.dataset)
+    ]
+
+
+def planned(
+    resampling: Resampling, classifiers: Sequence[Classifier], *purpose: object
+) -> list[PlannedRun]:
+    """Each classifier on these splits. `purpose` tells them from other runs fitted with them."""
+    return [
+        PlannedRun(identify((purpose, place)), resampling, classifier)
+        for place, classifier in enumerate(classifiers)
+    ]
+
+
+@contextmanager
+def fitting(
+    file: ConfigFile, like: Sequence[PlannedRun], fits: int, jobs: int | None, quiet: bool
+) -> Iterator[Fit]:
+    """One pool and one progress bar for several calls, on runs like these with so many fits."""
+    manner, before = Manner(file.config.seed, True, file.config.timeout), 0
+    with closing(open_pool(like, jobs)) as pool, progress_bar(fits, "fits", quiet) as progress:
+
+        def fit(runs: Sequence[PlannedRun]) -> dict[PlannedRun, Run]:
+            nonlocal before
+            ended = fit_runs(runs, manner, pool, lambda done: progress(before + done))
+            records = {record.id: record for record in ended}
+            before += sum(run.fits for run in runs)
+            return {run: records[run.id] for run in runs}
+
+        yield fit
+
+
+def losses_of(
+    named: NamedDataset, estimator: Estimator, splits: Sequence[Split], runs: Sequence[Run]
+) -> Losses:
+    """The plain losses of runs whose first splits are these."""
+    rows = named.dataset
+    outline = Outline(
+        rows.y, rows.classes, rows.groups, rows.time is not None, named.sampling == "by_class"
+    )
+    trials = Trials.from_splits(estimator.name, estimator.model_dump(), splits, outline)
+    predicted = np.array([np.concatenate(run.predictions[: len(splits)]) for run in runs])
+    return Losses.from_predictions(trials, [run.classifier for run in runs], predicted)
+
+
+def messages_of(experiment: str, runs: Sequence[Run]) -> tuple[list[Message], list[Message]]:
+    """The failures of these runs, and the warnings of their fits."""
+
+    def message(run: Run, text: str, fits: int | None = None) -> Message:
+        return Message(
+            experiment=experiment,
+            dataset=run.dataset,
+            classifier=run.classifier,
+            estimator=run.estimator,
+            message=text,
+            fits=fits,
+        )
+
+    failures = [message(run, run.failure) for run in runs if run.failure is not None]
+    return failures, [message(run, *each) for run in runs for each in run.warnings.items()]
+
+
+def merged(messages: Sequence[Message]) -> list[Message]:
+    """Each distinct message once, with its fits added up."""
+    fits: dict[Message, int] = {}
+    for each in messages:
+        key = replace(each, fits=None)
+        fits[key] = fits.get(key, 0) + (each.fits or 0)
+    return [replace(each, fits=count or None) for each, count in fits.items()]

@@ -1,0 +1,152 @@
+"""The classifier that a results folder is about, fitted again on all rows."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from bounds.analysis.findings import findings, settle
+from bounds.analysis.selection import Selection
+from bounds.errors import BoundsError, ResultsError, suggest
+from bounds.experiment.manifest import versions
+from bounds.experiment.plain_values import plain
+from bounds.experiment.reload import reload_dataset
+from bounds.families.exported import Exported
+from bounds.families.fitting import Fitted
+from bounds.families.predicting import Outcome, watched
+from bounds.families.tuning import fit
+from bounds.render.wording import listed
+from bounds.stats.arrays import Floats, Ints
+from bounds.store.experiment import Results, StoredExperiment
+from bounds.store.reading import read_results
+
+
+@dataclass(frozen=True, eq=False)
+class Refit:
+    """A classifier fitted on all rows of its data set."""
+
+    name: str
+    dataset: str
+    exported: Exported
+    x: Floats  # the training rows, in the columns that it reads
+    predicted: Ints  # for them
+    summary: str
+    warnings: list[str]
+    sources: list[Path]  # its data files
+
+    def protect(self, output: Path | None, *inputs: Path) -> None:
+        """Refuse an output that would overwrite data."""
+        if output is None or not output.exists():
+            return
+        if any(each.exists() and output.samefile(each) for each in (*self.sources, *inputs)):
+            raise BoundsError(f"{output} holds the data, and is left as it is. Change --output.")
+
+
+def refit(folder: Path, dataset: str | None, classifier: str | None) -> Refit:
+    """By default of the only data set, and its only or its recommended classifier."""
+    results = read_results(folder)
+    experiment, dataset = _dataset(results, dataset)
+    reloaded = reload_dataset(experiment, dataset)
+    name, why = _classifier(results, experiment, dataset, classifier)
+    unfitted, rows = reloaded.classifier(name), reloaded.named.dataset
+    for each in unfitted.candidates or [unfitted]:
+        for module in each.family.imports:
+            __import__(module)
+    outcome = Outcome(unfitted)
+    # One thread, as in `run`: sums in another order could end in another fit.
+    with threadpool_limits(1), watched([outcome]):
+        fitted = fit(unfitted, rows, experiment.manifest.seed)
+        predicted = fitted.predict(rows.x)
+    if outcome.failure is not None:
+        raise ResultsError(f"{name} cannot be fitted on '{dataset}'. {outcome.failure}")
+    checked = _check(experiment, dataset, name, fitted, predicted)
+    source = reloaded.file.config.datasets[dataset]
+    paths = [
+        reloaded.file.folder / each.expanduser() for each in (source.path, source.test) if each
+    ]
+    exported = Exported.of(fitted, rows, source)
+    x = rows.x[:, sorted(fitted.classifier.features or range(len(rows.columns)))]
+    summary = f"Fitted {name}{why} on all {len(rows):,} rows of {dataset}"
+    summary += "; it reproduces its stored predictions." if checked else "."
+    warnings = [*outcome.warnings, *_drift(experiment, dataset, name)]
+    return Refit(name, dataset, exported, x, predicted, summary, warnings, paths)
+
+
+def _dataset(results: Results, wanted: str | None) -> tuple[StoredExperiment, str]:
+    found = [(each, entry.name) for each in results.experiments for entry in each.manifest.datasets]
+    names = list(dict.fromkeys(name for _, name in found))
+    if wanted is None and len(names) > 1:
+        raise BoundsError(f"The results are about {listed(names)}. Choose one with --dataset.")
+    if wanted is not None and wanted not in names:
+        raise BoundsError(f"The results have no data set '{wanted}'. {suggest(wanted, names)}")
+    found = [each for each in found if wanted in (None, each[1])]
+    if len(found) > 1:
+        folders = listed([str(experiment.folder) for experiment, _ in found])
+        raise BoundsError(f"'{found[0][1]}' is in {folders}. Give one of these folders.")
+    return found[0]
+
+
+def _classifier(
+    results: Results, experiment: StoredExperiment, dataset: str, wanted: str | None
+) -> tuple[str, str]:
+    """Its name, and a remark on how it was picked."""
+    names = [each.name for each in experiment.manifest.classifiers]
+    if wanted in names:
+        return wanted, ""
+    cells = [name for name in names if wanted is None or name.startswith(f"{wanted}[")]
+    if len(cells) == 1:
+        return cells[0], ""
+    if wanted is not None:
+        advice = f"Choose one of its grid: {listed(cells)}." if cells else suggest(wanted, names)
+        raise BoundsError(f"The results have no classifier '{wanted}'. {advice}")
+    found = findings(results, settle(results), Selection(datasets=(dataset,)))
+    recommended = found.lists()["recommendations"][0].classifier
+    if recommended is None:
+        raise BoundsError(
+            f"No classifier is recommended for '{dataset}'; `bounds report` says why. To use one "
+            f"all the same, name it with --classifier: {listed(names)}."
+        )
+    return recommended, ", the recommended classifier,"
+
+
+def _check(
+    experiment: StoredExperiment, dataset: str, name: str, fitted: Fitted, predicted: Ints
+) -> bool:
+    """Refuse a fit that is not the one that was judged. Returns whether predictions could tell."""
+    checked, everything = False, list(range(len(predicted)))
+    for evaluation in (each for each in experiment.evaluations if each.dataset.name == dataset):
+        for entry, run in zip(evaluation.classifiers, evaluation.runs, strict=True):
+            if entry.name != name:
+                continue
+            same = run.deploy == (plain(fitted.classifier.choice) or None)
+            for split, stored in zip(evaluation.splits, run.predictions, strict=True):
+                if split.train == everything and not split.on_test_file:
+                    checked, same = True, same and np.array_equal(predicted[split.test], stored)
+            if not same:
+                raise ResultsError(
+                    f"{name}, fitted again, is not the classifier that the results are about: it "
+                    "predicts or tunes otherwise. Either it is not seeded, or a library has "
+                    "changed. Run the config again into a new folder."
+                )
+    return checked
+
+
+def _drift(experiment: StoredExperiment, dataset: str, name: str) -> list[str]:
+    """Why the results may not vouch for this fit."""
+    runs = [
+        run
+        for each in experiment.evaluations
+        for entry, run in zip(each.classifiers, each.runs, strict=True)
+        if (each.dataset.name, entry.name) == (dataset, name)
+    ]
+    if not runs:
+        return [f"No run of {name} is stored, so nothing is known of its error."]
+    changed = {
+        f"{library} {version}"
+        for run in runs
+        for library, version in run.versions.items()
+        if library != "python" and version != versions().get(library)
+    }
+    message = f"The results were fitted with {listed(sorted(changed))}, so this fit may differ."
+    return [message] if changed else []
