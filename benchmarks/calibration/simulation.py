@@ -5,8 +5,9 @@ import inspect
 import pickle
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from sklearn import config_context
@@ -26,6 +27,8 @@ from bounds.stats.arrays import Floats, Ints
 from bounds.stats.evidence import Evidence
 from bounds.stats.metric import Costs, Metric
 from bounds.stats.seeds import generator
+
+T = TypeVar("T")
 
 BATCH = 100  # repetitions in one file of the cache
 OPPONENTS = np.array([TWIN, WEAK, RIVAL, BASELINE])  # of the subject
@@ -186,10 +189,10 @@ def describe(estimator: Estimator) -> str:
 
 def stacked(parts: list[Observations]) -> Observations:
     """The samples of all these, one after another."""
+    return replace(_joined(parts), evidence=_joined([part.evidence for part in parts]))
 
-    def joined(values: list, names: list[str]) -> dict[str, Floats]:
-        return {name: np.concatenate([getattr(each, name) for each in values]) for name in names}
 
-    evidence = joined([part.evidence for part in parts], [each.name for each in fields(Evidence)])
-    arrays = joined(parts, ["truth", "disagreement", "class_units", "class_weights"])
-    return replace(parts[0], evidence=Evidence(**evidence), **arrays)
+def _joined(values: list[T]) -> T:
+    names = [name for name, own in vars(values[0]).items() if isinstance(own, np.ndarray)]
+    arrays = {name: np.concatenate([getattr(each, name) for each in values]) for name in names}
+    return replace(values[0], **arrays)

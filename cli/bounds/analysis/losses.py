@@ -204,11 +204,15 @@ class Losses:
             guesses=self._guesses(estimate),
             dispersion=self._dispersion(by_split, held_out),
             units=np.full(count, self.units),
+            rarest=np.full(count, float(trials.class_units[trials.class_units > 0].min())),
             by_split=by_split,
             test_ratio=np.full(count, tested_share / design.training_share),
             halves=self._rates(half, trials.repeat[trials.split]).reshape(
                 count, design.halvings, 2
             ),
+            plain=self.aspect == "error",
+            repeated=design.repeated,
+            in_time=design.kind == "forward",
         )
 
     def _guesses(self, estimate: Floats) -> Floats:

@@ -47,7 +47,7 @@ def scheme(design: Design) -> str:
         return "holdout"
     if design.kind == "cv" and design.folds >= design.units:
         return "loo"
-    return "repeated_cv" if design.kind == "cv" and design.repeats >= 5 else design.kind
+    return "repeated_cv" if design.kind == "cv" and design.repeated else design.kind
 
 
 def key(scheme: str, aspect: Aspect, claim: Claim, method: str) -> str:

@@ -35,6 +35,11 @@ class Design:
         return self.splits // self.repeats
 
     @property
+    def repeated(self) -> bool:
+        """Whether enough different splits test each row to remove the luck of any one."""
+        return self.repeats >= 5 and self.folds < self.units
+
+    @property
     def one_fit(self) -> bool:
         """Whether one fitted classifier made all predictions, on rows that it had not seen."""
         return self.kind in ("holdout", "test")

@@ -9,7 +9,7 @@ from bounds.stats.arrays import Floats, Ints
 
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """Error rates between 0 and 1. The first axis of every field runs over classifiers."""
+    """Error rates between 0 and 1. The first axis of every array runs over classifiers."""
 
     estimate: Floats  # as reported: .632+ under the bootstrap, else the same as `held_out`
     held_out: Floats  # on rows that the fit had not seen
@@ -17,9 +17,13 @@ class Evidence:
     guesses: Floats  # classifiers by 2: the best and worst of the guesses it wavers between
     dispersion: Floats  # the variance between splits, over what independent rows would give
     units: Floats  # how many independent rows of equal weight the tested ones are worth
+    rarest: Floats  # the rows, or groups, of the smallest class
     by_split: Floats  # classifiers by splits
     test_ratio: Floats  # tested rows over training rows, in one split
     halves: Floats  # classifiers by halvings by 2
+    plain: bool  # every row counts alike, whatever its class
+    repeated: bool  # enough shuffles were averaged to remove the luck of the split
+    in_time: bool  # the splits are periods, whose rows may resemble their neighbours
 
     def count(self, rate: Floats) -> Floats:
         """A rate as a number of units; whole where only rounding made it otherwise."""
