@@ -1,6 +1,6 @@
 """Estimates and intervals on many samples, held against each sample's true error."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -60,6 +60,7 @@ class Coverage(Struct, frozen=True, kw_only=True):
     coverage_low: float  # the simulation's exact 95% limits
     coverage_high: float
     width: float
+    textbook: float  # the share of the samples on which a report calls it so
     attainable: float  # about what an exact method covers, given that the truth is measured too
     short: bool = False  # of that, significantly, allowing for all rows of this data set
 
@@ -73,6 +74,7 @@ class Tally:
     truths: list[Floats] = field(default_factory=list)
     covered: dict[str, list[Mask]] = field(default_factory=lambda: defaultdict(list))
     widths: dict[str, list[Floats]] = field(default_factory=lambda: defaultdict(list))
+    textbook: Counter[str] = field(default_factory=Counter)
     noise: list[float] = field(default_factory=list)  # the truth's variance over the estimate's
     default: str | None = None
 
@@ -91,6 +93,7 @@ class Tally:
                 self.covered[name].append(
                     (found.low - 1e-12 <= about) & (about <= found.high + 1e-12)
                 )
+                self.textbook[name] += found.basis == "textbook"
                 self.widths[name].append(np.nan_to_num(found.high - found.low))
 
 
@@ -138,6 +141,7 @@ def coverages(
                 coverage_low=float(low[place]),
                 coverage_high=float(high[place]),
                 width=float(widths[place]),
+                textbook=tally.textbook[method] / len(covered),
                 attainable=float(2 * special.ndtr(reach) - 1),
             )
 

@@ -10,7 +10,7 @@ import numpy as np
 from bounds.data.table import mention
 from bounds.errors import DataError
 from bounds.families.exported import Exported
-from bounds.render.formulas import defused
+from bounds.render.spreadsheet import inert
 from bounds.render.wording import counted
 from bounds.stats.arrays import Floats
 
@@ -31,7 +31,7 @@ def predict(exported: Exported, path: Path) -> Labelled:
     except ValueError as error:
         reason = str(error).partition("\n")[0]
         raise DataError(f"{path.name} cannot be predicted: {reason}") from error
-    labels = [defused(label) for label in exported.classes_.tolist()]
+    labels = [inert(label) for label in exported.classes_.tolist()]
     text = io.StringIO()
     writer = csv.writer(text, lineterminator="\n")
     writer.writerow(["row", "prediction"])

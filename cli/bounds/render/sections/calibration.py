@@ -40,10 +40,12 @@ def _verdict(rows: Sequence[Coverage]) -> list[Block]:
     worst = min(defaults, key=lambda each: each.coverage)
     short = [f"{each.classifier} by {each.estimator}" for each in defaults if each.short]
     verdict = f"fall short for {listed(short)}" if short else "are not shown to fall short"
+    marked = f" A report calls that one textbook on {worst.textbook:.0%} of them."
     return [
         Paragraph(
             f"The report's intervals {verdict}. At worst they held the truth in "
-            f"{percent(worst.coverage)} of the samples ({_limits(worst)}).",
+            f"{percent(worst.coverage)} of the samples ({_limits(worst)})."
+            f"{marked if worst.textbook else ''}",
             "lead",
         )
     ]

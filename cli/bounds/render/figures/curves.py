@@ -1,0 +1,87 @@
+"""Error against training size, and below it along each family's complexity."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
+
+from bounds.render.figures.canvas import FAINT, GREY, canvas, label, series
+from bounds.render.wording import level
+from bounds.store.curves import Curves, Measure, Sweep
+
+M = TypeVar("M", bound=Measure)
+
+_MOST_CURVES = 7
+_MOST_SWEEPS = 4
+
+
+def draw(curves: Curves) -> Figure:
+    """Of many classifiers, the best are drawn."""
+    lines, sweeps = _by_classifier(curves.points), _by_classifier(curves.sweeps)
+    shown = sorted(lines, key=lambda name: lines[name][-1].error or 0)[:_MOST_CURVES]
+    swept = sorted(sweeps, key=lambda name: min(each.error or 0 for each in sweeps[name]))
+    heights = [3.0 + 0.2 * len(shown), *[2.1] * len(swept[:_MOST_SWEEPS])]
+    with canvas(sum(heights)) as figure:
+        first, *others = figure.subfigures(len(heights), height_ratios=heights, squeeze=False)[:, 0]
+        axes = first.subplots()
+        handles, names = _sizes(axes, curves, [lines[name] for name in shown])
+        best = f", best {len(shown)} of {len(lines)}" * (len(shown) < len(lines))
+        axes.set_title(f"By training size ({level(curves.confidence)}, textbook{best})")
+        first.legend(handles, names, loc="outside lower center", ncols=2)
+        for panel, name in zip(others, swept, strict=False):
+            _sweep(panel.subplots(), curves, sweeps[name])
+    return figure
+
+
+def _by_classifier(rows: Sequence[M]) -> dict[str, list[M]]:
+    grouped: dict[str, list[M]] = {}
+    for row in rows:
+        if row.error is not None:
+            grouped.setdefault(row.classifier, []).append(row)
+    return grouped
+
+
+def _sizes(
+    axes: Axes, curves: Curves, lines: Sequence[Sequence[Measure]]
+) -> tuple[list[Any], list[str]]:
+    """Returns what the legend shows."""
+    handles, names = [], [label(points[0].classifier, 22, 2) for points in lines]
+    for place, points in enumerate(lines):
+        # Side by side, so that no interval hides another.
+        shift = 1.04 ** (place - (len(lines) - 1) / 2)
+        handles.append(_line(axes, [shift * each.rows for each in points], points, place))
+    if curves.inherent is not None and curves.metric == "error":
+        handles.append(
+            axes.axhspan(curves.inherent.low, curves.inherent.high, color=FAINT, zorder=0)
+        )
+        names.append("inherent error, estimated\n(lower end asymptotic)")
+    _scales(axes, curves, "training rows", sorted({each.rows for each in curves.points}))
+    return handles, names
+
+
+def _sweep(axes: Axes, curves: Curves, sweeps: Sequence[Sweep]) -> None:
+    values = [each.value for each in sweeps]
+    held_out = _line(axes, values, sweeps, 0)
+    (apparent,) = axes.plot(values, [each.apparent for each in sweeps], "s--", color=GREY)
+    axes.set_title(f"{label(sweeps[0].classifier, 30, 1)} by complexity")
+    axes.legend([held_out, apparent], ["held out", "apparent"], loc="best")
+    _scales(axes, curves, sweeps[0].setting, values)
+
+
+def _line(axes: Axes, places: Sequence[float], points: Sequence[Measure], style: int) -> Any:
+    low, error, high = np.array([(p.low, p.error, p.high) for p in points], dtype=float).T
+    axes.vlines(places, low, high, color=series(style)["color"], linewidth=1, alpha=0.6)
+    return axes.plot(places, error, **series(style))[0]
+
+
+def _scales(axes: Axes, curves: Curves, title: str, ticks: Sequence[float]) -> None:
+    axes.set(xscale="log", xlabel=title, ylabel=curves.metric.replace("_", " "))
+    ticks = ticks[:: -(-len(ticks) // 8) or 1]
+    axes.set_xticks(ticks, [f"{tick:,g}" for tick in ticks])
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.set_ylim(bottom=0)
+    if curves.metric != "cost":
+        axes.yaxis.set_major_formatter(lambda rate, _: f"{100 * rate:.3g}%")
