@@ -8,19 +8,46 @@ import numpy as np
 from msgspec import Struct
 
 from bounds.analysis import messages
+from bounds.analysis.auc import Auc, aucs
+from bounds.analysis.classes import ClassError, HardRow, Measure, by_class, hard_rows
 from bounds.analysis.comparisons import Comparison, comparisons
+from bounds.analysis.deciding import deciding
 from bounds.analysis.estimates import Estimate, estimates
 from bounds.analysis.losses import Losses
 from bounds.analysis.messages import Message
 from bounds.analysis.methods import check_names
 from bounds.analysis.options import Options
+from bounds.analysis.recommendation import (
+    APPARENT_ONLY,
+    NO_RUNS,
+    Contest,
+    Recommendation,
+    recommend,
+)
 from bounds.analysis.risk_bounds import Bound, risk_bounds
 from bounds.analysis.selection import Selection
+from bounds.analysis.sizes import Size, sizes
 from bounds.analysis.tuning import Tuning, tunings
+from bounds.errors import ResultsError
+from bounds.store.curves import Curves, read_curves
 from bounds.store.experiment import Evaluation, Results, StoredExperiment
 from bounds.store.records import DatasetEntry
 
 Row = TypeVar("Row")
+
+_LISTS = (
+    "estimates",
+    "comparisons",
+    "bounds",
+    "classes",
+    "metrics",
+    "auc",
+    "costs",
+    "hard_rows",
+    "tuning",
+    "warnings",
+    "failures",
+)
 
 
 class Facts(Struct, frozen=True, kw_only=True):
@@ -47,9 +74,16 @@ class DatasetFindings:
     entry: DatasetEntry
     options: Options
     facts: Facts | None  # None if its labels cannot be read
+    recommendation: Recommendation
     estimates: list[Estimate]
     comparisons: list[Comparison]
     bounds: list[Bound]
+    classes: list[ClassError]  # these three are of the deciding estimator only
+    metrics: list[Measure]
+    hard_rows: list[HardRow]
+    costs: list[Size]
+    auc: list[Auc]
+    curves: Curves | None
     tuning: list[Tuning]
     warnings: list[Message]
     failures: list[Message]
@@ -67,13 +101,15 @@ class Findings:
 
     def lists(self) -> dict[str, list[Any]]:
         """The flat lists of the JSON report."""
-        by_dataset = ("estimates", "comparisons", "bounds", "tuning", "warnings", "failures")
         lists = {
-            name: [row for each in self.datasets for row in getattr(each, name)]
-            for name in by_dataset
+            name: [row for each in self.datasets for row in getattr(each, name)] for name in _LISTS
         }
         lists["warnings"] = self.warnings + lists["warnings"]
-        return {"datasets": [each.facts for each in self.datasets if each.facts], **lists}
+        return {
+            "datasets": [each.facts for each in self.datasets if each.facts],
+            "recommendations": [each.recommendation for each in self.datasets],
+            **lists,
+        }
 
 
 def settle(
@@ -112,26 +148,64 @@ def _of_dataset(
 ) -> DatasetFindings:
     options = replace(options, margin=options.margin or experiment.manifest.margin)
     evaluations = [each for each in experiment.evaluations if each.dataset is entry]
+    shown = [e for e in evaluations if e.runs and selection.has_estimator(e.estimator.name)]
+    measured, decides = sizes(evaluations, experiment.manifest.limits), deciding(shown)
+    recommendation = Recommendation(
+        experiment=experiment.name, dataset=entry.name, reason=APPARENT_ONLY if shown else NO_RUNS
+    )
     estimated: list[Estimate] = []
     compared: list[Comparison] = []
-    for evaluation in evaluations:
-        if evaluation.runs and selection.has_estimator(evaluation.estimator.name):
-            losses = Losses.of(evaluation)
-            estimated += estimates(evaluation, options, losses)
-            compared += comparisons(evaluation, options, losses)
+    classes: list[ClassError] = []
+    metrics: list[Measure] = []
+    hard: list[HardRow] = []
+    for evaluation in shown:
+        losses = Losses.of(evaluation)
+        pairs = comparisons(evaluation, options, losses)
+        estimated += estimates(evaluation, options, losses)
+        compared += pairs
+        if evaluation is decides:
+            by_name = {each.classifier: each for each in measured}
+            contest = Contest(evaluation, losses, pairs, by_name, experiment.manifest.prefer)
+            recommendation = recommend(contest, options, selection)
+            classes, metrics = by_class(evaluation, losses, options)
+            hard = hard_rows(evaluation, losses, selection)
     failed = [gap for gap in experiment.gaps if gap.failed and gap.dataset == entry.name]
+    curves, unread = _curves(experiment, entry)
+    warnings = messages.dataset_warnings(experiment, entry, evaluations) + unread
     return DatasetFindings(
         experiment=experiment,
         entry=entry,
         options=options,
         facts=_facts(evaluations) if evaluations else None,
+        recommendation=recommendation,
         estimates=_kept(estimated, selection),
         comparisons=_kept(compared, selection),
         bounds=_kept(risk_bounds(evaluations, options), selection),
+        classes=_kept(classes, selection),
+        metrics=_kept(metrics, selection),
+        hard_rows=hard,
+        costs=_kept(measured, selection),
+        auc=_kept((row for each in shown for row in aucs(each, options)), selection),
+        curves=curves,
         tuning=_kept((row for each in evaluations for row in tunings(each)), selection),
-        warnings=_kept(messages.dataset_warnings(experiment, entry, evaluations), selection),
+        warnings=_kept(warnings, selection),
         failures=_kept(messages.of_gaps(experiment, failed), selection),
     )
+
+
+def recommendation_for(experiment: StoredExperiment, entry: DatasetEntry) -> Recommendation:
+    """What a report with no options recommends for this data set."""
+    options = Options(experiment.manifest.confidence)
+    return _of_dataset(experiment, entry, options, Selection()).recommendation
+
+
+def _curves(
+    experiment: StoredExperiment, entry: DatasetEntry
+) -> tuple[Curves | None, list[Message]]:
+    try:
+        return read_curves(experiment, entry), []
+    except ResultsError as error:
+        return None, [Message(experiment=experiment.name, dataset=entry.name, message=str(error))]
 
 
 def _kept(rows: Iterable[Row], selection: Selection) -> list[Row]:

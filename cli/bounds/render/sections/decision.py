@@ -1,0 +1,115 @@
+"""The recommendation in a few sentences, and the tables behind it."""
+
+from bounds.analysis.findings import DatasetFindings
+from bounds.analysis.recommendation import Recommendation
+from bounds.render.document import Block, Column, Heading, Paragraph, Table
+from bounds.render.sections import classes
+from bounds.render.wording import amount, level, listed, span
+
+NAMES = {
+    "error": "error",
+    "balanced_error": "balanced error",
+    "cost": "cost per row",
+    "miss_rate": "miss rate",
+    "false_alarm_rate": "false alarm rate",
+}
+
+
+def opening(found: DatasetFindings) -> list[Block]:
+    """What to deploy, how good it is, what it is tied with, and whether it beats guessing."""
+    advice = found.recommendation
+    verdict = f"Use {advice.classifier}." if advice.classifier else "No recommendation."
+    blocks: list[Block] = [Paragraph(f"{verdict} {advice.reason}", "lead")]
+    if advice.best is None:
+        return blocks
+    said = [_quality(found), _mistakes(found), _rivals(advice), _guessing(advice), _limits(advice)]
+    confidence = level(found.options.confidence)
+    grounds = f"By {advice.estimator}, each at {confidence} confidence ({advice.basis})."
+    return [
+        *blocks,
+        Paragraph(" ".join(filter(None, said))),
+        Paragraph(f"{grounds} {advice.note or ''}".strip(), "note"),
+    ]
+
+
+def details(found: DatasetFindings, hard_rows: bool = False) -> list[Block]:
+    """Errors by class, sizes, and the rows that most classifiers get wrong."""
+    return [*classes.blocks(found), *_sizes(found), *classes.hard_rows(found, hard_rows)]
+
+
+def _quality(found: DatasetFindings) -> str:
+    advice = found.recommendation
+    metric = str(advice.metric)
+    whose = "Its" if advice.classifier else f"The best estimate is {advice.best}'s: its"
+    several = len(found.experiment.manifest.classifiers) > 1
+    interval = span(advice.low, advice.high, metric) + (", allowing for the choice" * several)
+    return f"{whose} {NAMES[metric]} is {amount(advice.value, metric)} ({interval})."
+
+
+def _mistakes(found: DatasetFindings) -> str | None:
+    """Estimates only: the intervals of the table do not allow for the choice."""
+    rates = {
+        each.metric: amount(each.value)
+        for each in found.metrics
+        if each.classifier == found.recommendation.classifier and each.value is not None
+    }
+    if found.facts is None or not {"miss_rate", "false_alarm_rate"} <= rates.keys():
+        return None
+    return (
+        f"It missed {rates['miss_rate']} of the '{found.facts.positive}' rows and raised a "
+        f"false alarm on {rates['false_alarm_rate']} of the others."
+    )
+
+
+def _rivals(advice: Recommendation) -> str | None:
+    if advice.worse_by_at_most is None:
+        return None
+    if advice.worse_by_at_most == 0:
+        return "It is shown to be at least as good as every other classifier."
+    best = f"The best estimate is {advice.best}'s"
+    if advice.classifier == advice.best:
+        best = "It has the best estimate"
+    ties = f"{listed(advice.tied)} cannot be told from it" if advice.tied else None
+    gap = amount(advice.worse_by_at_most, str(advice.metric))
+    gap = gap.replace("%", " points") + (" per row" if advice.metric == "cost" else "")
+    return (
+        f"{'; '.join(filter(None, [best, ties]))}. "
+        f"At worst, {advice.classifier} is {gap} behind whichever is truly best."
+    )
+
+
+def _guessing(advice: Recommendation) -> str:
+    metric = str(advice.guess_metric)
+    guess = f"'{advice.guess}' ({NAMES[metric]} {amount(advice.guess_value, metric)})"
+    if not advice.beat_guessing:
+        return f"That is not shown to be better than always guessing {guess}."
+    return f"Shown to beat always guessing {guess}: {listed(advice.beat_guessing)}."
+
+
+def _limits(advice: Recommendation) -> str | None:
+    return f"Over the limits: {listed(advice.over_limits)}." if advice.over_limits else None
+
+
+def _sizes(found: DatasetFindings) -> list[Block]:
+    if not found.costs:
+        return []
+    advice = found.recommendation
+    remarks = {
+        **dict.fromkeys(advice.tied, "tied with the best"),
+        advice.best: "best estimate",
+        **dict.fromkeys(advice.over_limits, "over the limits"),
+        advice.classifier: "recommended",
+    }
+    titles = ("numbers", "bytes", "ms per row")
+    columns = [Column("classifier"), *(Column(each, numeric=True) for each in titles), Column("")]
+    rows = [
+        [
+            each.classifier,
+            f"{each.numbers:,}",
+            f"{each.bytes:,}",
+            f"{each.latency_ms:.3f}",
+            remarks.get(each.classifier, ""),
+        ]
+        for each in sorted(found.costs, key=lambda each: each.bytes)
+    ]
+    return [Heading("Size and speed, fitted on all rows"), Table(columns, rows)]
