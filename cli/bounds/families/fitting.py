@@ -93,6 +93,8 @@ def fit_model(classifier: Classifier, training: Training) -> Model:
     if has_one_class(training):
         warnings.warn("A training part held one class, so that class was predicted.", stacklevel=1)
         return Constant(int(training.y[0]))
+    if not training.x.shape[1]:
+        raise ValueError("No feature has a value in the rows that preprocessing is learned from.")
     return classifier.family.fit(classifier.settings, training)
 
 
