@@ -1,6 +1,5 @@
 """A piece of work that any process can do, given the data set."""
 
-import statistics
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -97,14 +96,14 @@ def _part(outcome: Outcome, shipped: Shipped | None = None) -> Part:
 
 
 def _latency(fitted: Fitted, dataset: Dataset) -> float:
-    """The median time for one row, preprocessing included, in milliseconds."""
+    """Milliseconds for one row, preprocessing included. The best of a few: noise only adds."""
     times: list[float] = []
-    while len(times) < 2 or (len(times) < 10 and sum(times) < 0.001):
+    while len(times) < 2 or (len(times) < 5 and sum(times) < 0.05):
         row = dataset.x[len(times) % len(dataset)][None]
         start = time.perf_counter()
         fitted.predict(row)
         times.append(time.perf_counter() - start)
-    return round(1000 * statistics.median(times[1:]), 4)  # the first call fills caches
+    return round(1000 * min(times), 4)
 
 
 def _certificate(fitted: Fitted, dataset: Dataset) -> Certificate | None:

@@ -114,5 +114,9 @@ def _bases(method: MethodEntry) -> str:
     by_basis: dict[str, list[str]] = {}
     for estimator, basis in method.basis.items():
         by_basis.setdefault(basis, []).append(estimator)
-    parts = [f"{basis} under {', '.join(names)}" for basis, names in sorted(by_basis.items())]
-    return f"{'; '.join(parts).capitalize()}."
+    parts = {
+        basis: f"{basis} under {', '.join(names)}" for basis, names in sorted(by_basis.items())
+    }
+    if "textbook" in parts and len(method.basis) == len(ESTIMATORS) - 1:  # all but resubstitution
+        parts["textbook"] = "else textbook" if len(parts) > 1 else "textbook"
+    return f"{'; '.join(parts.values()).capitalize()}."
