@@ -127,13 +127,13 @@ def _confusion(evaluation: Evaluation, losses: Losses) -> Floats:
     if classes == 2:  # the mistakes tell all, which saves reading the predictions again
         wrong = losses.wrong @ (weights[:, None] * (trials.truth[:, None] == np.arange(2)))
         right = np.maximum(trials.class_counts - wrong, 0)
-        return np.where(np.eye(2, dtype=bool), right[:, :, None], wrong[:, :, None])
+        return np.asarray(np.where(np.eye(2, dtype=bool), right[:, :, None], wrong[:, :, None]))
     cells = [
         trials.truth * classes + np.fromiter(chain.from_iterable(run.predictions), np.int64)
         for run in evaluation.runs
     ]
     counts = [np.bincount(each, weights, minlength=classes**2) for each in cells]
-    return np.reshape(counts, (-1, classes, classes)).astype(np.float64)
+    return np.array(counts, dtype=np.float64).reshape(-1, classes, classes)
 
 
 def _measures(

@@ -17,6 +17,7 @@ from bounds.analysis.losses import Losses
 from bounds.analysis.messages import Message
 from bounds.analysis.methods import check_names
 from bounds.analysis.options import Options
+from bounds.analysis.ranking import Ranking, ranking_lists, rankings
 from bounds.analysis.recommendation import (
     APPARENT_ONLY,
     NO_RUNS,
@@ -98,6 +99,7 @@ class Findings:
     datasets: list[DatasetFindings]
     warnings: list[Message]  # about no one data set
     complete: bool  # no run is missing or unreadable; some may have failed
+    rankings: list[Ranking]
 
     def lists(self) -> dict[str, list[Any]]:
         """The flat lists of the JSON report."""
@@ -109,6 +111,7 @@ class Findings:
             "datasets": [each.facts for each in self.datasets if each.facts],
             "recommendations": [each.recommendation for each in self.datasets],
             **lists,
+            **ranking_lists(self.rankings),
         }
 
 
@@ -140,7 +143,9 @@ def findings(results: Results, options: Options, selection: Selection) -> Findin
     warnings = [Message(message=text) for text in (*results.unreadable, *results.warnings)]
     warnings += [warning for each in shown for warning in messages.experiment_warnings(each)]
     complete = not results.unreadable and all(gap.failed for each in shown for gap in each.gaps)
-    return Findings(options, shown, datasets, warnings, complete)
+    return Findings(
+        options, shown, datasets, warnings, complete, rankings(shown, options, selection)
+    )
 
 
 def _of_dataset(

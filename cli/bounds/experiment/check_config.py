@@ -1,13 +1,48 @@
 """One entry of a config's `checks`: the options of `bounds check`, as keys."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Annotated, Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from bounds.errors import BoundsError
+from bounds.store.checks import Check
+
+Rate = Annotated[float, Field(gt=0, lt=1)]
+Names = str | list[str]
 
 
 class CheckConfig(BaseModel):
-    """A requirement that `bounds check` judges."""
+    """Requirements that `bounds check` judges, and the runs that they are about."""
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", strict=True, allow_inf_nan=False, defer_build=True
     )
 
-    max_error: float | None = Field(default=None, gt=0, lt=1)
+    max_error: Rate | None = Field(default=None, description="The highest error to accept.")
+    max_miss_rate: Rate | None = Field(
+        default=None, description="The highest share of positives that may be missed."
+    )
+    max_false_alarm_rate: Rate | None = Field(
+        default=None, description="The highest share of other rows that may be called positive."
+    )
+    better_than: str | None = Field(default=None, description="A classifier to beat.")
+    no_worse_than: str | None = Field(
+        default=None, description="A classifier to trail by no more than the margin."
+    )
+    baseline: str | None = Field(
+        default=None, description="An earlier results folder to trail by no more than the margin."
+    )
+    margin: float | None = Field(default=None, ge=0, description="How much worse is acceptable.")
+    looks: int = Field(default=1, ge=1, description="How often this will be checked in all.")
+    allow_textbook: bool = Field(default=False, description="Let a textbook bound decide.")
+    dataset: Names = Field(default=[], description="Only these data sets.")
+    classifier: Names = Field(default=[], description="Only these classifiers or grids.")
+    estimator: Names = Field(default=[], description="Only these estimators.")
+
+    @model_validator(mode="after")
+    def _can_be_judged(self) -> Self:
+        try:
+            Check(**self.model_dump()).validate()
+        except BoundsError as error:
+            raise ValueError(str(error)) from None
+        return self

@@ -96,9 +96,9 @@ def _sizes(found: DatasetFindings) -> list[Block]:
     advice = found.recommendation
     remarks = {
         **dict.fromkeys(advice.tied, "tied with the best"),
-        advice.best: "best estimate",
+        str(advice.best): "best estimate",
         **dict.fromkeys(advice.over_limits, "over the limits"),
-        advice.classifier: "recommended",
+        advice.classifier or "": "recommended",
     }
     titles = ("numbers", "bytes", "ms per row")
     columns = [Column("classifier"), *(Column(each, numeric=True) for each in titles), Column("")]

@@ -1,0 +1,194 @@
+"""How often `bounds check` and the recommendation err, where the truth is known.
+
+The runs are made in memory, and judged by the code that judges a results folder.
+"""
+
+import argparse
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from scipy import special
+
+from bounds.analysis.claims import claims
+from bounds.analysis.findings import recommendation_for
+from bounds.analysis.verdicts import judge
+from bounds.stats import binomial
+from bounds.stats.metric import Metric
+from bounds.stats.seeds import generator
+from bounds.store import records
+from bounds.store.checks import Check
+from bounds.store.experiment import Evaluation, Results, StoredExperiment
+
+HAIR = 1e-6  # by which the truth is on the wrong side of the limit
+_ID = "0" * 20
+
+
+def stored(y, predicted, folds=None) -> Results:
+    """Classifiers c0, c1, ... on a test set, or with `folds` under cross-validation."""
+    names = [f"c{place}" for place in range(len(predicted))]
+    kind, parts = ("test", [np.arange(len(y))]) if folds is None else ("cv", folds)
+    repeats = sum(map(len, parts)) // len(y)
+    train = [0] if folds is None else None  # a test file's fit saw rows of its own
+    splits = [
+        records.StoredSplit(test=part.tolist(), train=train, repeat=place * repeats // len(parts))
+        for place, part in enumerate(parts)
+    ]
+    ends = np.cumsum([len(part) for part in parts])[:-1]
+    runs = [
+        records.Run(id=_ID, predictions=[part.tolist() for part in np.split(each, ends)])
+        for each in np.asarray(predicted, dtype=int)
+    ]
+    labels = records.Labels(classes=["good", "bad"], y=y.tolist(), row_numbers=[*range(len(y))])
+    estimator = records.EstimatorEntry(name=kind, kind=kind, splits=_ID, runs={})
+    dataset = records.DatasetEntry(
+        name="d", source="", fingerprint="", labels=_ID, metric=Metric(positive=1), estimators=[]
+    )
+    classifiers = [records.ClassifierEntry(name=name, family="") for name in names]
+    manifest = records.Manifest(name="e", classifiers=classifiers, datasets=[dataset])
+    evaluation = Evaluation(
+        "e", dataset, estimator, labels, labels, splits, tuple(classifiers), tuple(runs)
+    )
+    return Results((StoredExperiment("e", Path(), manifest, (evaluation,), (), ()),), (), ())
+
+
+def verdict(results, earlier=None, **options):
+    """Textbook bounds may decide, which can only add wrong verdicts."""
+    check = Check(allow_textbook=True, **options)
+    return judge(claims(results, check, earlier), 0.95, plan=False).verdict
+
+
+def draw(rng, rows, errors):
+    """Labels, and the predictions of classifiers with these true errors."""
+    y = rng.integers(2, size=rows)
+    return y, y ^ (rng.random((len(errors), rows)) < np.array(errors)[:, None])
+
+
+def passes(rng, rows, errors, **options):
+    return verdict(stored(*draw(rng, rows, errors)), **options) == "proven"
+
+
+def fails(rng, rows, errors, **options):
+    return verdict(stored(*draw(rng, rows, errors)), **options) == "disproven"
+
+
+def passes_three_checks(rng):
+    """Only the miss rate is over its limit."""
+    y = rng.integers(2, size=600)
+    predicted = y ^ (rng.random(600) < np.where(y, 0.1 + HAIR, 0.01))
+    limits = {"max_miss_rate": 0.1, "max_false_alarm_rate": 0.1, "max_error": 0.2}
+    return verdict(stored(y, [predicted]), **limits) == "proven"
+
+
+def passes_at_some_look(rng, looks):
+    y, predicted = draw(rng, 1000, [0.05 + HAIR])
+    return any(
+        verdict(stored(y[:rows], predicted[:, :rows]), max_error=0.05, looks=looks) == "proven"
+        for rows in range(100, 1001, 100)
+    )
+
+
+def winner_passes(rng, looks):
+    y, predicted = draw(rng, 300, [0.05 + HAIR] * 10)
+    best = f"c{(predicted != y).sum(axis=1).argmin()}"
+    return verdict(stored(y, predicted), max_error=0.05, classifier=best, looks=looks) == "proven"
+
+
+def passes_unpaired(rng):
+    new, old = stored(*draw(rng, 500, [0.15 + HAIR])), stored(*draw(rng, 400, [0.1]))
+    return verdict(new, old, baseline="old", margin=0.05) == "proven"
+
+
+def passes_under_cv(rng, rows, gap):
+    """The nearest class mean, by 5 x 10 folds, against a hair under its own true error."""
+    y = rng.integers(2, size=rows)
+    x = rng.normal(size=(rows, 5))
+    x[:, 0] += gap * (y - 0.5)
+
+    def fit(train):
+        good, bad = (x[train & (y == code)].mean(axis=0) for code in (0, 1))
+        return bad - good, (bad - good) @ (bad + good) / 2
+
+    folds = [part for _ in range(5) for part in np.array_split(rng.permutation(rows), 10)]
+    fits = [fit(~np.isin(np.arange(rows), part)) for part in folds]
+    predicted = np.concatenate([x[part] @ w > b for part, (w, b) in zip(folds, fits, strict=True)])
+    w, b = fit(np.ones(rows, dtype=bool))
+    truth = special.ndtr(np.array([b - w[0] * gap / 2, -b - w[0] * gap / 2]) / np.linalg.norm(w))
+    return verdict(stored(y, [predicted], folds), max_error=truth.mean() - HAIR) == "proven"
+
+
+def recommended(y, predicted):
+    experiment = stored(y, predicted).experiments[0]
+    return recommendation_for(experiment, experiment.manifest.datasets[0])
+
+
+def recommends_noise(rng):
+    return recommended(*draw(rng, 100, [0.5] * 50)).classifier is not None
+
+
+def understates_shortfall(rng):
+    errors = [0.1] + [0.15] * 9
+    found = recommended(*draw(rng, 100, errors))
+    return errors[int(found.classifier[1:])] - 0.1 > found.worse_by_at_most
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    errs: Callable[[np.random.Generator], bool]
+    promised: bool = True  # else it shows what an option is for
+
+
+def cases() -> Iterator[Case]:
+    over = 0.05 + HAIR
+    for rows, limit in ((299, 0.01), (100, 0.1), (1000, 0.05)):
+        errs = partial(passes, rows=rows, errors=[limit + HAIR], max_error=limit)
+        yield Case(f"pass: {rows} test rows, limit {limit:.0%}", errs)
+    gate = partial(passes, rows=300, max_error=0.05)
+    yield Case("pass: 5 classifiers, all over", partial(gate, errors=[over] * 5))
+    yield Case("pass: 5 classifiers, one over", partial(gate, errors=[over, 0, 0, 0, 0]))
+    yield Case("pass: 3 checks, one over", passes_three_checks)
+    yield Case("pass: 10 looks, --looks 10", partial(passes_at_some_look, looks=10))
+    yield Case("pass: 10 looks, undeclared", partial(passes_at_some_look, looks=1), False)
+    yield Case("pass: best of 10, --looks 10", partial(winner_passes, looks=10))
+    yield Case("pass: best of 10, undeclared", partial(winner_passes, looks=1), False)
+    pair = partial(passes, rows=500)
+    yield Case("pass: --better-than an equal", partial(pair, errors=[0.1, 0.1], better_than="c1"))
+    errs = partial(pair, errors=[0.02 + HAIR, 0], no_worse_than="c1", margin=0.02)
+    yield Case("pass: --no-worse-than", errs)
+    yield Case("pass: --baseline, unpaired", passes_unpaired)
+    for rows, gap in ((60, 0.5), (60, 2), (300, 3)):
+        yield Case(
+            f"pass: cv, {rows} rows, gap {gap}", partial(passes_under_cv, rows=rows, gap=gap)
+        )
+    errs = partial(fails, rows=300, errors=[0.05 - HAIR] * 10, max_error=0.05)
+    yield Case("fail: 10 classifiers, all under", errs)
+    yield Case("recommend: one of 50 on noise", recommends_noise)
+    yield Case("recommend: shortfall understated", understates_shortfall)
+
+
+def wrong(case: Case, repetitions: int) -> int:
+    rng = generator(0, case.name)
+    return sum(case.errs(rng) for _ in range(repetitions))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--repetitions", type=int, default=2000)
+    repetitions = parser.parse_args().repetitions
+    print(f"{'wrong verdict':36} share  95% interval")
+    broken = []
+    for case in cases():
+        count = wrong(case, repetitions)
+        low, high = binomial.exact(count, repetitions, 0.025)
+        print(f"{case.name:36} {count / repetitions:5.1%}  {low:.1%} to {high:.1%}", flush=True)
+        if case.promised and low > 0.05:
+            broken.append(case.name)
+    if broken:
+        raise SystemExit(f"Above 5%: {'; '.join(broken)}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,189 @@
+"""The verdict on each claim of a check.
+
+Passing needs every claim proven, so each is judged at the full level (Berger, 1982). Failing
+needs just one disproven, so those limits share the level. Looks share it both ways.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+from math import ceil, isnan
+from typing import Literal
+
+from msgspec import Struct, structs
+
+from bounds.analysis.claims import Claim
+from bounds.analysis.gauges import Gauge, Reading, gauge, metric_of
+from bounds.analysis.losses import Losses
+from bounds.analysis.statements import sentences
+from bounds.stats import planning
+from bounds.stats.basis import Basis
+from bounds.stats.metric import Metric, MetricName
+from bounds.store.experiment import Evaluation
+
+Verdict = Literal["run_failed", "disproven", "undecided", "proven"]
+_PRECEDENCE: tuple[Verdict, ...] = ("run_failed", "disproven", "undecided", "proven")
+
+POWER = 0.8  # of the fresh test set that an undecided claim asks for
+
+_NO_PROOF = "A textbook bound is no proof; --allow-textbook lets it decide."
+_NO_LOWER_LIMIT = "A training-set bound can prove a limit, never disprove it: add cv or a test set."
+
+
+class Judgement(Struct, frozen=True, kw_only=True):
+    """One requirement of one classifier. For a comparison, numbers are its less the rival's."""
+
+    experiment: str
+    dataset: str
+    classifier: str
+    estimator: str
+    check: str
+    metric: MetricName
+    limit: float
+    against: str | None = None
+    paired: bool | None = None
+    verdict: Verdict
+    value: float | None = None
+    low: float | None = None  # one-sided, allowing for the looks and for all claims
+    high: float | None = None  # one-sided, allowing for the looks
+    p: float | None = None  # one-sided; in place of the limits where an exact test decides
+    looks: int
+    method: str | None = None
+    basis: Basis | None = None
+    about: str | None = None
+    rows_needed: int | None = None  # in a fresh test set, if `value` is the truth
+    note: str | None = None
+
+
+@dataclass(frozen=True)
+class Gate:
+    """The outcome of all checks."""
+
+    confidence: float
+    judgements: list[Judgement]
+
+    @property
+    def verdict(self) -> Verdict:
+        return min((each.verdict for each in self.judgements), key=_PRECEDENCE.index)
+
+
+def judge(claims: Sequence[Claim], confidence: float, plan: bool = True) -> Gate:
+    """Judge the claims together, and `plan` a test set for each that stays undecided."""
+    plain = cache(Losses.of)
+
+    @cache
+    def losses_of(evaluation: Evaluation, metric: Metric) -> Losses:
+        return plain(evaluation).by(metric)
+
+    judgements = []
+    for claim in claims:
+        found = Judgement(
+            experiment=claim.evaluation.experiment,
+            dataset=claim.evaluation.dataset.name,
+            classifier=claim.classifier,
+            estimator=claim.evaluation.estimator.name,
+            check=claim.requirement,
+            metric=metric_of(claim).name,
+            limit=claim.limit,
+            against=claim.rival,
+            verdict="run_failed",
+            looks=claim.check.looks,
+            note=claim.failure,
+        )
+        if claim.failure is None:
+            by, delta = gauge(claim, losses_of), 1 - confidence
+            found = _judged(found, claim, by, delta, len(claims))
+            if plan and found.verdict == "undecided" and found.value is not None:
+                tail = delta / claim.check.looks
+                rows = _rows_needed(by, found.value, claim.limit, tail, len(claims))
+                found = structs.replace(found, rows_needed=rows)
+        judgements.append(found)
+    return Gate(confidence, judgements)
+
+
+def _judged(blank: Judgement, claim: Claim, by: Gauge, delta: float, claims: int) -> Judgement:
+    looks = claim.check.looks
+    upper, lower = by.read(delta, looks), by.read(delta, looks * claims)
+    verdict: Verdict = "undecided"
+    if _proves(upper, claim, delta / looks):
+        verdict = "proven"
+    elif _disproves(lower, claim, delta / looks / claims):
+        verdict = "disproven"
+    remark = None
+    if verdict == "undecided":
+        remark = _NO_LOWER_LIMIT if by.losses is None else _margin_advice(claim)
+    elif upper.basis == "textbook" and not claim.check.allow_textbook:
+        verdict, remark = "undecided", _NO_PROOF
+    elif verdict == "proven":
+        remark = _if_picked(claim, by, delta)
+    return structs.replace(
+        blank,
+        paired=by.paired,
+        verdict=verdict,
+        value=_number(upper.value),
+        low=_number(lower.low),
+        high=_number(upper.high),
+        p=upper.p,
+        method=upper.method,
+        basis=upper.basis,
+        about=by.about,
+        note=sentences(upper.note, remark),
+    )
+
+
+def _proves(reading: Reading, claim: Claim, tail: float) -> bool:
+    if reading.p is not None:
+        return reading.value < 0 and reading.p <= tail
+    return reading.high < 0 if claim.limit == 0 else reading.high <= claim.limit
+
+
+def _disproves(reading: Reading, claim: Claim, tail: float) -> bool:
+    if reading.p is not None:
+        return reading.value > 0 and reading.p <= tail
+    return reading.low > claim.limit
+
+
+def _if_picked(claim: Claim, by: Gauge, delta: float) -> str | None:
+    """Only the user knows whether a filter names the winner of these very results."""
+    ways = claim.tried
+    if claim.check.looks >= ways or _proves(by.read(delta, ways), claim, delta / ways):
+        return None
+    return (
+        f"This holds if {claim.classifier} was chosen before these results were seen. "
+        f"As the best of {ways} it needs --looks {ways}, and would be undecided."
+    )
+
+
+def _margin_advice(claim: Claim) -> str | None:
+    if claim.limit == 0 and claim.requirement != "better_than":
+        return "With no margin, only a better classifier can pass: add one, as in --margin 0.02."
+    return None
+
+
+def _rows_needed(by: Gauge, value: float, limit: float, tail: float, claims: int) -> int | None:
+    """To prove the claim if the estimate meets it, and else to disprove it."""
+    if by.losses is None:
+        return None
+    losses = by.losses
+    value, limit = value / losses.scale, limit / losses.scale
+    if value > limit:
+        tail /= claims
+    if by.disagreement is None:
+        below = (limit, value) if value < limit else (1 - limit, 1 - value)
+        planned = planning.rows_for_power(*below, POWER, tail)
+        units = None if planned is None else planned[0]
+    else:
+        disagreement = max(by.disagreement, abs(value))
+        if limit == 0:
+            units = planning.rows_for_difference(abs(value), disagreement, POWER, tail)
+        else:
+            sign = 1 if value < limit else -1
+            units = planning.rows_for_margin(sign * limit, sign * value, disagreement, POWER, tail)
+    if units is None:
+        return None
+    rows = ceil(round(units * int(losses.trials.class_counts.sum()) / losses.units, 3))
+    return rows if rows <= planning.MOST_ROWS else None
+
+
+def _number(value: float) -> float | None:
+    return None if isnan(value) else value
