@@ -35,6 +35,7 @@ class Auc(Struct, frozen=True, kw_only=True):
     about: str
     textbook_low: float  # Newcombe's interval: narrower, but it assumes a shape of the scores
     textbook_high: float
+    threshold: float | None  # at which the scores were cut for every other finding
     note: str | None = None
 
 
@@ -60,6 +61,7 @@ def aucs(evaluation: Evaluation, options: Options) -> list[Auc]:
         area = auc.auc(scores[is_positive], scores[~is_positive])
         low, high = auc.chernoff(area, units[0], units[1], options.delta / 2)
         textbook_low, textbook_high = auc.newcombe(area, units[0], units[1], options.delta / 2)
+        cut = classifier.settings.get("threshold")
         found.append(
             Auc(
                 experiment=evaluation.experiment,
@@ -76,6 +78,7 @@ def aucs(evaluation: Evaluation, options: Options) -> list[Auc]:
                 about=f"the classifier{'' if design.one_fit else 's'} that gave these scores",
                 textbook_low=textbook_low,
                 textbook_high=textbook_high,
+                threshold=cut if isinstance(cut, float | int) else None,
                 note=note,
             )
         )

@@ -1,7 +1,7 @@
 """A fitted classifier that stands alone. Files name these classes, so they must not move."""
 
 import copy
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from bounds.data.dataset import Column, Dataset, Layout
+from bounds.data.dataset import Column, Dataset, DataWarning, Layout
 from bounds.data.load import load_features
 from bounds.data.source import Reading, Source
 from bounds.families.family import Model
@@ -56,8 +56,10 @@ class Exported:
         """A label for each row of a data file, a data frame, a list of dicts or a 2-D array."""
         return self.classes_[self.decide(self.read(X)[0])]
 
-    def read(self, rows: Any) -> tuple[Floats, Ints]:
-        """The rows as numbers, and their row numbers."""
+    def read(
+        self, rows: Any, warn: Callable[[DataWarning], object] = lambda _: None
+    ) -> tuple[Floats, Ints]:
+        """The rows as numbers, and their row numbers. `warn` hears what the reader assumed."""
         none = np.empty(0, dtype=np.int64)
         like = Dataset(np.empty((0, 0)), none, self.columns, (), none, layout=self.layout)
         if isinstance(rows, list | tuple) and rows and isinstance(rows[0], Mapping):
@@ -65,7 +67,7 @@ class Exported:
             cells = [tuple(row.get(name) for name in names) for row in rows]
             rows = np.array(cells, dtype=[(str(name), object) for name in names])
         source = Source.model_construct(**self.reading)
-        return load_features(Path(rows) if isinstance(rows, str) else rows, source, like)
+        return load_features(Path(rows) if isinstance(rows, str) else rows, source, like, warn)
 
     def decide(self, x: Floats) -> Ints:
         """Class codes for rows that were read."""

@@ -67,6 +67,11 @@ def read_predictions(table: Table, choices: Choices) -> Predictions:
     if twice := [column for column in named if named.count(column) > 1]:
         raise BoundsError(f"The options name {mention(table.names[twice[0]])} twice. Keep one.")
     truth = encode(roles.read_labels(table, named[:1]))
+    if len(truth.words) > max(10, 0.8 * len(table)):
+        raise DataError(
+            f"{table.origin}: {mention(table.names[named[0]])} differs in nearly every row, like "
+            "an id or a score. Set --truth to the column with the true classes."
+        )
     found = {
         column: role_of(table, column, truth.codes, truth.words)
         for column in range(len(table.names))

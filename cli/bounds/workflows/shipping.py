@@ -1,13 +1,13 @@
 """The classifier that a results folder is about, fitted again on all rows."""
 
 from dataclasses import dataclass
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from bounds.analysis.findings import findings, settle
-from bounds.analysis.selection import Selection
+from bounds.analysis.findings import recommendation_for
 from bounds.errors import BoundsError, ResultsError, suggest
 from bounds.experiment.manifest import versions
 from bounds.experiment.plain_values import plain
@@ -48,11 +48,11 @@ def refit(folder: Path, dataset: str | None, classifier: str | None) -> Refit:
     results = read_results(folder)
     experiment, dataset = _dataset(results, dataset)
     reloaded = reload_dataset(experiment, dataset)
-    name, why = _classifier(results, experiment, dataset, classifier)
+    name, why = _classifier(experiment, dataset, classifier)
     unfitted, rows = reloaded.classifier(name), reloaded.named.dataset
-    for each in unfitted.candidates or [unfitted]:
+    for each in unfitted.candidates or [unfitted]:  # first, so that their threads are limited too
         for module in each.family.imports:
-            __import__(module)
+            import_module(module)
     outcome = Outcome(unfitted)
     # One thread, as in `run`: sums in another order could end in another fit.
     with threadpool_limits(1), watched([outcome]):
@@ -87,9 +87,7 @@ def _dataset(results: Results, wanted: str | None) -> tuple[StoredExperiment, st
     return found[0]
 
 
-def _classifier(
-    results: Results, experiment: StoredExperiment, dataset: str, wanted: str | None
-) -> tuple[str, str]:
+def _classifier(experiment: StoredExperiment, dataset: str, wanted: str | None) -> tuple[str, str]:
     """Its name, and a remark on how it was picked."""
     names = [each.name for each in experiment.manifest.classifiers]
     if wanted in names:
@@ -100,14 +98,14 @@ def _classifier(
     if wanted is not None:
         advice = f"Choose one of its grid: {listed(cells)}." if cells else suggest(wanted, names)
         raise BoundsError(f"The results have no classifier '{wanted}'. {advice}")
-    found = findings(results, settle(results), Selection(datasets=(dataset,)))
-    recommended = found.lists()["recommendations"][0].classifier
-    if recommended is None:
+    entry = next(each for each in experiment.manifest.datasets if each.name == dataset)
+    found = recommendation_for(experiment, entry)
+    if found.classifier is None:
         raise BoundsError(
-            f"No classifier is recommended for '{dataset}'; `bounds report` says why. To use one "
-            f"all the same, name it with --classifier: {listed(names)}."
+            f"No classifier is recommended for '{dataset}'. {found.reason} To use one all the "
+            f"same, name it with --classifier: {listed(names)}."
         )
-    return recommended, ", the recommended classifier,"
+    return found.classifier, ", the recommended classifier,"
 
 
 def _check(

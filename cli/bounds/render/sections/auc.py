@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bounds.analysis.auc import Auc
 from bounds.render.document import Block, Column, Heading, Paragraph, Table
 from bounds.render.sections.parts import by_estimator, notes
-from bounds.render.wording import counted, level
+from bounds.render.wording import NONE, counted, level
 
 
 def blocks(found: Sequence[Auc], confidence: float) -> list[Block]:
@@ -14,13 +14,14 @@ def blocks(found: Sequence[Auc], confidence: float) -> list[Block]:
 
 def _table(rows: Sequence[Auc], confidence: float) -> list[Block]:
     first = rows[0]
-    titles = ("AUC", f"{level(confidence)} interval", "Newcombe's (textbook)")
+    titles = ("AUC", f"{level(confidence)} interval", "Newcombe's (textbook)", "cut at")
     cells = [
         [
             each.classifier,
             f"{each.auc:.3f}",
             f"{each.low:.3f} to {each.high:.3f}",
             f"{each.textbook_low:.3f} to {each.textbook_high:.3f}",
+            NONE if each.threshold is None else f"{each.threshold:g}",
         ]
         for each in sorted(rows, key=lambda each: -each.auc)
     ]
