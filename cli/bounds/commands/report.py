@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from bounds.commands import options
-from bounds.render.formats import BY_SUFFIX, FORMATS
+from bounds.render.formats import BY_SUFFIX, FORMATS, Detail
 
 
 @click.command(
@@ -28,6 +28,7 @@ from bounds.render.formats import BY_SUFFIX, FORMATS
 @click.option("--margin", type=float, help="Call a difference shown to lie inside it equivalent.")
 @options.filter_options
 @click.option("--all-pairs", is_flag=True, help="Compare every pair, however many there are.")
+@click.option("--hard-rows", is_flag=True, help="List the rows that most classifiers get wrong.")
 @options.quiet_option
 def command(
     results: Path,
@@ -37,6 +38,7 @@ def command(
     classifier: tuple[str, ...],
     estimator: tuple[str, ...],
     all_pairs: bool,
+    hard_rows: bool,
     **choices: Any,
 ) -> None:
     """Show intervals, comparisons and bounds from stored runs.
@@ -51,9 +53,10 @@ def command(
 
     findings = judge(results, Selection(dataset, classifier, estimator), **choices)
     format = format or BY_SUFFIX.get(output.suffix.lower() if output else "", "terminal")
+    detail = Detail(all_pairs, hard_rows)
     if format == "terminal" and output is None:
-        show(outline(findings, all_pairs))
+        show(outline(findings, detail))
         return
-    options.emit(render(findings, format, all_pairs), output)
+    options.emit(render(findings, format, detail), output)
     if not options.is_quiet():
         show(warnings(findings.warnings), to_stderr=True)

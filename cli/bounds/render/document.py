@@ -3,9 +3,12 @@
 No text here is markup: each format escapes all of it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 @dataclass(frozen=True)
@@ -56,4 +59,19 @@ class Table:
         return [self.columns[i] for i in kept], [[str(row[i]) for i in kept] for row in self.rows]
 
 
-Block = Heading | Paragraph | Table
+@dataclass(frozen=True)
+class Listing:
+    """Lines that are shown as they are, such as a config."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Picture:
+    """A figure, drawn only by a format that shows it. It repeats what tables say."""
+
+    caption: str
+    draw: Callable[[], "Figure"]
+
+
+Block = Heading | Paragraph | Table | Listing | Picture

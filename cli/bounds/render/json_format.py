@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from bounds.analysis.findings import Findings
+from bounds.render.formats import Detail
 
 FORMAT = 1
 
@@ -19,5 +20,5 @@ def as_json(value: object) -> str:
     return msgspec.json.format(msgspec.json.encode(value), indent=2).decode() + "\n"
 
 
-def render(findings: Findings, all_pairs: bool = False) -> str:
+def render(findings: Findings, detail: Detail) -> str:
     return as_json(report_object(findings))

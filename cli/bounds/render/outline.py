@@ -1,8 +1,24 @@
 """The order in which a report says things: the conclusion first."""
 
 from bounds.analysis.findings import DatasetFindings, Findings
+from bounds.render import pictures
 from bounds.render.document import Block, Heading, Paragraph
-from bounds.render.sections import comparisons, estimates, facts, messages, tuning
+from bounds.render.formats import Detail
+from bounds.render.sections import (
+    auc,
+    audit,
+    comparisons,
+    curves,
+    decision,
+    estimates,
+    facts,
+    messages,
+    ranks,
+    risk_bounds,
+    summary,
+    tuning,
+)
+from bounds.render.wording import listed
 
 _BASES = {
     "guaranteed": "a theorem covers this case, if the rows are independent draws from one source",
@@ -11,46 +27,74 @@ _BASES = {
 }
 
 
-def outline(findings: Findings, all_pairs: bool = False) -> list[Block]:
-    """The whole report."""
+def outline(findings: Findings, detail: Detail) -> list[Block]:
+    """The whole report, but for the audit."""
+    confidence = findings.options.confidence
     blocks = messages.warnings(findings.warnings)
-    for found in findings.datasets:
-        blocks += [Heading(title(found, findings), 1), *opening(found), *details(found, all_pairs)]
-    return blocks + legend(findings)
+    titles = [_title(each.entry.name, each.experiment.name, findings) for each in findings.datasets]
+    if len(titles) > 1:
+        advice = (each.recommendation for each in findings.datasets)
+        blocks += summary.blocks(dict(zip(titles, advice, strict=True)), confidence)
+    for ranking in findings.rankings:
+        blocks.append(Heading(_title("Over all data sets", ranking.experiment, findings), 1))
+        blocks += ranks.blocks(ranking, confidence, detail.all_pairs)
+    for title, found in zip(titles, findings.datasets, strict=True):
+        blocks += [Heading(title, 1), *_opening(found), *_details(found, detail)]
+    return blocks + _legend(findings)
 
 
-def title(found: DatasetFindings, findings: Findings) -> str:
-    """The data set's name, and its experiment's if there are several."""
-    name = found.entry.name
-    return name if len(findings.experiments) == 1 else f"{name} ({found.experiment.name})"
+def audited(findings: Findings, detail: Detail) -> list[Block]:
+    """The report as it is handed over."""
+    return outline(findings, detail) + audit.blocks(findings)
 
 
-def opening(found: DatasetFindings) -> list[Block]:
+def document_title(findings: Findings) -> str:
+    return f"Classifier report: {listed([each.name for each in findings.experiments], 3)}"
+
+
+def _title(text: str, experiment: str, findings: Findings) -> str:
+    return text if len(findings.experiments) == 1 else f"{text} ({experiment})"
+
+
+def _opening(found: DatasetFindings) -> list[Block]:
     """What a hurried reader must see of one data set."""
     return [
+        *decision.opening(found),
         *facts.blocks(found),
         *messages.failures(found.failures),
         *messages.warnings(found.warnings),
     ]
 
 
-def details(found: DatasetFindings, all_pairs: bool = False) -> list[Block]:
-    """The tables behind the opening."""
+def _details(found: DatasetFindings, detail: Detail) -> list[Block]:
+    learning = curves.blocks(found.curves) if found.curves else []
     return [
+        *pictures.errors(found),
         *estimates.blocks(found),
-        *comparisons.blocks(found, all_pairs),
+        *risk_bounds.blocks(found),
+        *comparisons.blocks(found, detail.all_pairs),
+        *decision.details(found, detail.hard_rows),
+        *pictures.cost(found),
+        *auc.blocks(found.auc, found.options.confidence),
         *tuning.blocks(found),
+        *learning,
+        *pictures.curves(found),
     ]
 
 
-def legend(findings: Findings) -> list[Block]:
+def _legend(findings: Findings) -> list[Block]:
     """What each basis in the report means."""
+    fields = ("basis", "interval_basis", "selected_basis")
     used = {
-        row.basis
-        for each in findings.datasets
-        for row in (*each.estimates, *each.bounds, *each.comparisons)
+        getattr(row, field)
+        for rows in findings.lists().values()
+        for field in fields
+        if rows and hasattr(rows[0], field)
+        for row in rows
     }
+    if any(each.curves for each in findings.datasets):
+        used.add("textbook")
     meanings = [
         Paragraph(f"{basis}: {text}.", "note") for basis, text in _BASES.items() if basis in used
     ]
-    return [Heading("Basis"), *meanings] if meanings else []
+    return [Heading("Basis", 1), *meanings] if meanings else []

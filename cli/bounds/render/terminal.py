@@ -3,12 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from bounds.render.document import Axis, Bar, Block, Heading, Paragraph, Table
+from bounds.render.document import (
+    Axis,
+    Bar,
+    Block,
+    Column,
+    Heading,
+    Listing,
+    Paragraph,
+    Picture,
+    Table,
+)
 from bounds.render.wording import printable
 
 _INDENT, _GAP = "  ", "  "
 _BAR_WIDTHS = (12, 32)
 _NARROWEST = 8  # of a column that wraps
+_NAME_WIDTH = 16  # names that fit this are never put on a line of their own for the sake of bars
 _STYLES = {"heading": "1", "lead": "1", "note": "2", "warning": "33"}
 # A line may break at a space, and a name that is too long after one of its own marks.
 _WORDS = re.compile(r"[^ ]+ *| +")
@@ -24,6 +35,7 @@ def render(blocks: Sequence[Block], width: int = 80, colour: bool = False) -> st
         return f"\x1b[{_STYLES[style]}m{line}\x1b[0m" if colour and style in _STYLES else line
 
     lines: list[str] = []
+    blocks = [block for block in blocks if not isinstance(block, Picture)]
     for before, block in zip([None, *blocks], blocks, strict=False):
         if before is not None and not _follows_closely(before, block):
             lines.append("")
@@ -33,7 +45,9 @@ def render(blocks: Sequence[Block], width: int = 80, colour: bool = False) -> st
             lines += ["═" * max(map(_cells, text))] if block.level == 1 else []
         elif isinstance(block, Paragraph):
             lines += [styled(line, block.tone) for line in _paragraph(block, width)]
-        else:
+        elif isinstance(block, Listing):
+            lines += [_INDENT + printable(line) for line in block.text.split("\n")]
+        elif isinstance(block, Table):
             lines += _table(block, width)
     return "".join(f"{line}\n" for line in lines)
 
@@ -85,26 +99,58 @@ def _paragraph(paragraph: Paragraph, width: int) -> list[str]:
 def _table(table: Table, width: int) -> Iterator[str]:
     columns, cells = table.text_only()
     rows = [[printable(cell) for cell in row] for row in ([c.title for c in columns], *cells)]
-    widths = [max(_cells(row[i]) for row in rows) for i in range(len(columns))]
+    # The columns before the first number hold names, which are easier to read and copy unbroken.
+    names = next((i for i, column in enumerate(columns) if column.numeric), 0)
     room = width - len(_INDENT) - len(_GAP) * (len(columns) - 1)
-    wrapping = [i for i, column in enumerate(columns) if not column.numeric]
-    while wrapping and sum(widths) > room:
-        widest = max(wrapping, key=widths.__getitem__)
-        if widths[widest] <= _NARROWEST:
-            break
-        widths[widest] = min(widths[widest] - 1, room)
+    widths = _widths(columns, rows, names, room, len(table.columns) > len(columns))
     drawings = _drawings(table, min(room - sum(widths) - len(_GAP), _BAR_WIDTHS[1]))
     for row, drawing in zip(rows, drawings, strict=True):
+        yield from _own_lines(row, widths[:names], width)
         stacks = [wrapped(cell, each) for cell, each in zip(row, widths, strict=True)]
         for depth in range(max(map(len, stacks))):
             texts = [stack[depth] if depth < len(stack) else "" for stack in stacks]
-            padded = [
-                " " * (each - _cells(text)) + text
-                if column.numeric
-                else text + " " * (each - _cells(text))
-                for text, each, column in zip(texts, widths, columns, strict=True)
-            ]
+            padded = map(_padded, texts, widths, columns)
             yield (_INDENT + _GAP.join([*padded, "" if depth else drawing])).rstrip()
+
+
+def _widths(
+    columns: Sequence[Column], rows: Sequence[Sequence[str]], names: int, room: int, bars: bool
+) -> list[int]:
+    sizes = [[_cells(row[i]) for row in rows] for i in range(len(columns))]
+    widths = [max(each) for each in sizes]
+    beside_bars = room - sum(widths[1:]) - len(_GAP) - _BAR_WIDTHS[0]
+    if bars and names == 1 and widths[0] > beside_bars >= _NAME_WIDTH:
+        widths[0] = _NAME_WIDTH
+    wrapping = [i for i, column in enumerate(columns) if not column.numeric]
+    while wrapping and sum(widths) > room:
+        widest = max(wrapping, key=lambda i: (widths[i] > _NARROWEST, i < names, widths[i]))
+        if widths[widest] <= _NARROWEST:
+            break
+        widths[widest] = min(widths[widest] - 1, room)
+    for i in range(names):
+        widths[i] = max((size for size in sizes[i] if size <= widths[i]), default=widths[i])
+    return widths
+
+
+def _own_lines(row: list[str], widths: Sequence[int], width: int) -> Iterator[str]:
+    """Take the names that are too long for their columns out of the row, to stand above it."""
+    last = max((i for i, each in enumerate(widths) if _cells(row[i]) > each), default=-1)
+    line = indent = _INDENT
+    for i in range(last + 1):
+        name, row[i] = row[i], ""
+        beneath = indent + " " * widths[i] + _GAP
+        if _cells(name) > widths[i]:
+            first, *rest = wrapped(name, width - len(indent))
+            yield from (line + first, *(indent + each for each in rest))
+            line = beneath
+        else:
+            line += name + " " * (widths[i] - _cells(name)) + _GAP
+        indent = beneath
+
+
+def _padded(text: str, width: int, column: Column) -> str:
+    space = " " * (width - _cells(text))
+    return space + text if column.numeric else text + space
 
 
 def _drawings(table: Table, width: int) -> list[str]:

@@ -2,8 +2,9 @@
 
 from bounds.analysis.findings import Findings
 from bounds.render import terminal
+from bounds.render.formats import Detail
 from bounds.render.outline import outline
 
 
-def render(findings: Findings, all_pairs: bool = False) -> str:
-    return terminal.render(outline(findings, all_pairs))
+def render(findings: Findings, detail: Detail) -> str:
+    return terminal.render(outline(findings, detail))

@@ -11,7 +11,7 @@ import msgspec
 from bounds.analysis.findings import Findings, findings, settle
 from bounds.analysis.selection import Selection
 from bounds.errors import BoundsError, suggest
-from bounds.render.formats import FORMATS
+from bounds.render.formats import FORMATS, Detail
 from bounds.render.json_format import report_object
 from bounds.store.reading import read_results
 
@@ -48,9 +48,11 @@ class Report:
         )
         return plain
 
-    def render(self, format: str = "terminal", *, all_pairs: bool = False) -> str:
+    def render(
+        self, format: str = "terminal", *, all_pairs: bool = False, hard_rows: bool = False
+    ) -> str:
         """The report in one of the formats of `bounds report`."""
-        return render(self._findings, format, all_pairs)
+        return render(self._findings, format, Detail(all_pairs, hard_rows))
 
     def __repr__(self) -> str:
         return self.render()
@@ -92,9 +94,9 @@ def judge(
     return findings(results, settle(results, confidence, method, test, margin), selection)
 
 
-def render(found: Findings, format: str, all_pairs: bool = False) -> str:
+def render(found: Findings, format: str, detail: Detail) -> str:
     """Findings in a format."""
     if format not in FORMATS:
         raise BoundsError(f"There is no format '{format}'. {suggest(format, FORMATS)}")
-    text: str = import_module(f"bounds.render.{FORMATS[format]}").render(found, all_pairs)
+    text: str = import_module(f"bounds.render.{FORMATS[format]}").render(found, detail)
     return text

@@ -1,81 +1,70 @@
-"""The pairwise tables: every pair, or with many classifiers each against the best."""
+"""The pairwise tables of one data set, one for each estimator."""
 
 from collections.abc import Sequence
 
 from bounds.analysis.comparisons import Comparison
 from bounds.analysis.findings import DatasetFindings
-from bounds.render.document import Block, Column, Heading, Paragraph, Table
-from bounds.render.sections.parts import by_estimator, notes
+from bounds.render.document import Block, Heading, Paragraph
+from bounds.render.sections.pairs import MOST_PAIRS, Footnotes, against, every_pair
+from bounds.render.sections.parts import in_reading_order, notes, shared_notes
 from bounds.render.wording import amount, level, p_value, span
-
-_MOST_PAIRS = 15  # of six classifiers
-_SHORT_NAME = 11  # two of them, and a verdict that names one, fit 80 columns
 
 
 def blocks(found: DatasetFindings, all_pairs: bool = False) -> list[Block]:
+    grouped = in_reading_order(found.comparisons, found)
+    shared = shared_notes({name: [pairs[0].note] for name, pairs in grouped.items()})
+    interval = f"{level(found.options.confidence)} interval"
+    # Where there are many tables, only the first may be long.
+    few_tables = len(found.comparisons) <= 2 * MOST_PAIRS
     blocks: list[Block] = []
-    for estimator, pairs in by_estimator(found.comparisons).items():
-        first, metric = pairs[0], pairs[0].metric.replace("_", " ")
-        blocks.append(Heading(f"Differences in {metric} by {estimator}"))
+    footnotes, closing = Footnotes(), ""
+    for place, (estimator, pairs) in enumerate(grouped.items()):
+        first = pairs[0]
+        title = f"Differences in {first.metric.replace('_', ' ')} by {estimator}"
         if first.method is None:
-            blocks += notes([("", first.note)])
+            blocks += [Heading(title), *notes([("", first.note)])]
             continue
-        blocks.append(Paragraph(_methods(first, found.options.margin), "note"))
-        interval = f"{level(found.options.confidence)} interval"
-        if all_pairs or len(pairs) <= _MOST_PAIRS:
-            blocks.append(_every_pair(pairs, interval))
+        methods = Paragraph(_methods(first), "note")
+        if all_pairs or (len(pairs) <= MOST_PAIRS and (few_tables or place == 0)):
+            table = every_pair(pairs, ("a - b", interval, "p"), _numbers, footnotes)
         else:
-            best = _best(pairs)
-            pairs = [pair for pair in pairs if best in (pair.a, pair.b)]
-            blocks.append(_against(best, pairs, interval))
-            blocks.append(
-                Paragraph(f"Each minus the best, {best}. --all-pairs shows the rest.", "note")
-            )
-        blocks += notes([(f"{pair.a} - {pair.b}", pair.explanation) for pair in pairs])
-        blocks += notes([("", first.note)])
+            name = _reference(found, pairs)
+            own = [pair for pair in pairs if name in (pair.a, pair.b)]
+            own.sort(key=lambda pair: abs(pair.difference or 0))
+            table = against(name, own, ("gap", interval, "p"), _numbers, footnotes)
+            title += f": each minus {name}"
+            closing = " --all-pairs shows the other pairs."
+        blocks += [Heading(title), methods, table, *footnotes.new()]
+        blocks += notes([("", None if first.note in shared else first.note)])
+    tested = [pairs[0] for pairs in grouped.values() if pairs[0].method is not None]
+    if tested:
+        blocks += [shared[note] for note in dict.fromkeys(p.note for p in tested) if note in shared]
+        blocks.append(Paragraph(_key(tested[0], found.options.margin) + closing, "note"))
     return blocks
 
 
-def _methods(pair: Comparison, margin: float | None) -> str:
-    text = f"Test: {pair.method} ({pair.basis}), Holm-adjusted over all pairs."
+def _methods(pair: Comparison) -> str:
+    if (pair.interval_method, pair.interval_basis) == (pair.method, pair.basis):
+        return f"Test and interval: {pair.method} ({pair.basis})."
+    text = f"Test: {pair.method} ({pair.basis})."
     if pair.interval_method is not None:
         text += f" Interval: {pair.interval_method} ({pair.interval_basis})."
+    return text
+
+
+def _key(pair: Comparison, margin: float | None) -> str:
+    text = "Each p is Holm-adjusted over all pairs of its estimator."
     return text if margin is None else f"{text} Equivalent: within {amount(margin, pair.metric)}."
 
 
-def _every_pair(pairs: Sequence[Comparison], interval: str) -> Table:
-    named = all(max(len(pair.a), len(pair.b)) <= _SHORT_NAME for pair in pairs)
-    rows = []
-    for pair in pairs:
-        a, b = (pair.a, pair.b) if named else ("a", "b")
-        words = {"a_better": f"{a} better", "b_better": f"{b} better"}
-        rows.append([pair.a, pair.b, *_numbers(pair, 1), _verdict(pair, words)])
-    return Table([Column("a"), Column("b"), *_columns("a - b", interval)], rows)
-
-
-def _against(best: str, pairs: Sequence[Comparison], interval: str) -> Table:
-    rows = []
-    for pair in sorted(pairs, key=lambda pair: abs(pair.difference or 0)):
-        if pair.b == best:
-            name, sign, words = pair.a, 1, {"a_better": "better", "b_better": "worse"}
-        else:
-            name, sign, words = pair.b, -1, {"a_better": "worse", "b_better": "better"}
-        rows.append([name, *_numbers(pair, sign), _verdict(pair, words)])
-    return Table([Column("classifier"), *_columns("gap", interval)], rows)
-
-
-def _best(pairs: Sequence[Comparison]) -> str:
-    """The first classifier that has no gap above 0 to another."""
-    first = pairs[0].a
-    gaps = {first: 0.0} | {pair.b: -(pair.difference or 0) for pair in pairs if pair.a == first}
-    return min(gaps, key=lambda name: round(gaps[name], 12))
-
-
-def _columns(difference: str, interval: str) -> list[Column]:
-    return [
-        *(Column(title, numeric=True) for title in (difference, interval, "p")),
-        Column("verdict"),
-    ]
+def _reference(found: DatasetFindings, pairs: Sequence[Comparison]) -> str:
+    """The estimator's winner; if a filter hides it, the best of those that are shown."""
+    estimator = pairs[0].estimator
+    shown = {
+        each.classifier: each.winner for each in found.estimates if each.estimator == estimator
+    }
+    wanted = [*(name for name, winner in shown.items() if winner), found.recommendation.best]
+    return next((name for name in wanted if name is not None and name in shown), pairs[0].a)
 
 
 def _numbers(pair: Comparison, sign: int) -> list[str]:
@@ -88,7 +77,3 @@ def _numbers(pair: Comparison, sign: int) -> list[str]:
         span(*ends, pair.metric, signed=True),
         p_value(pair.p_adjusted),
     ]
-
-
-def _verdict(pair: Comparison, words: dict[str, str]) -> str:
-    return words.get(pair.verdict, pair.verdict.replace("_", " "))

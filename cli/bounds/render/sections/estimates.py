@@ -5,17 +5,23 @@ from collections.abc import Sequence
 from bounds.analysis.estimates import Estimate
 from bounds.analysis.findings import DatasetFindings
 from bounds.render.document import Axis, Bar, Block, Column, Heading, Paragraph, Table
-from bounds.render.sections.parts import by_estimator, notes, rate_axis
+from bounds.render.sections.parts import in_reading_order, notes, rate_axis, shared_notes
 from bounds.render.wording import counted, level, percent, span
 
 
 def blocks(found: DatasetFindings) -> list[Block]:
     axis = rate_axis([each.high or each.error for each in found.estimates])
-    return [
-        block
-        for estimator, rows in by_estimator(found.estimates).items()
-        for block in _of_estimator(estimator, sorted(rows, key=lambda e: e.error), found, axis)
-    ]
+    grouped = in_reading_order(found.estimates, found)
+    # A note about some classifiers only stays beside their table, where it names them.
+    general = {name: {each.note for each in rows} for name, rows in grouped.items()}
+    shared = shared_notes({name: texts for name, texts in general.items() if len(texts) == 1})
+    blocks: list[Block] = []
+    for estimator, rows in grouped.items():
+        rows = sorted(rows, key=lambda each: each.error)
+        blocks += _of_estimator(estimator, rows, found, axis)
+        if not (len(general[estimator]) == 1 and rows[0].note in shared):
+            blocks += notes([(each.classifier, each.note) for each in rows])
+    return blocks + list(shared.values())
 
 
 def _of_estimator(
@@ -33,29 +39,31 @@ def _of_estimator(
     if len({each.basis for each in rows}) > 1:
         cells[Column("basis")] = [each.basis or "" for each in rows]
     cells[Column("", axis=axis)] = [Bar(each.error, each.low, each.high) for each in rows]
-    blocks: list[Block] = [Heading(f"Error by {estimator} ({_extent(first)})")]
+    blocks: list[Block] = [Heading(f"Error by {estimator} ({extent(first)})")]
     if first.method is not None:
         bases = " or ".join(dict.fromkeys(str(each.basis) for each in rows))
         blocks.append(Paragraph(f"About {first.about}. Method: {first.method} ({bases}).", "note"))
     blocks.append(Table(list(cells), list(zip(*cells.values(), strict=True))))
-    blocks += [
+    return blocks + [
         Paragraph(
-            f"Allowing for its being picked as the best, {each.classifier} errs on "
+            f"Allowing for its being picked, {each.classifier} errs on "
             f"{span(each.selected_low, each.selected_high)} ({each.selected_basis}).",
             "note",
         )
         for each in rows
-        if each.selected_low is not None
+        if each.selected_low is not None and estimator == found.recommendation.estimator
     ]
-    return blocks + notes([(each.classifier, each.note) for each in rows])
 
 
-def _extent(estimate: Estimate) -> str:
+def extent(estimate: Estimate) -> str:
+    """The splits and rows that it rests on."""
     tested = counted(estimate.n, "row")
     if estimate.groups is not None:
         tested += f" in {counted(estimate.groups, 'group')}"
     if estimate.error_632 is not None:
         return f".632+, {counted(estimate.splits, 'sample')}, {tested}"
+    if estimate.splits == estimate.n:
+        return tested
     if estimate.folds is None:
         return tested if estimate.splits == 1 else f"{counted(estimate.splits, 'split')}, {tested}"
     repeats = estimate.splits // estimate.folds

@@ -1,11 +1,12 @@
 """What several sections of a report have in common."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Protocol, TypeVar
 
+from bounds.analysis.findings import DatasetFindings
 from bounds.render.document import Axis, Block, Paragraph
-from bounds.render.wording import listed
+from bounds.render.wording import listed, p_value
 
 _AXIS_ENDS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
 
@@ -25,11 +26,24 @@ def by_estimator(rows: Iterable[Row]) -> dict[str, list[Row]]:
     return grouped
 
 
+def in_reading_order(rows: Iterable[Row], found: DatasetFindings) -> dict[str, list[Row]]:
+    """By estimator: first the one that decides, and last the apparent error."""
+    apparent = {each.name for each in found.entry.estimators if each.kind == "resubstitution"}
+    first, grouped = found.recommendation.estimator, by_estimator(rows)
+    order = sorted(grouped, key=lambda name: (name != first, name in apparent))
+    return {name: grouped[name] for name in order}
+
+
 def rate_axis(rates: Iterable[float]) -> Axis:
     """From 0 to the first round rate that is above all of these."""
     highest = max(rates, default=1.0)
     end = next((end for end in _AXIS_ENDS if end >= highest), 1.0)
     return Axis(0, end, ("0%", f"{end:.0%}"))
+
+
+def p_clause(p: float) -> str:
+    """A p-value within a sentence."""
+    return f"p = {p_value(p)}".replace("= <", "< ")
 
 
 def notes(by_row: Sequence[tuple[str, str | None]]) -> list[Block]:
@@ -42,3 +56,16 @@ def notes(by_row: Sequence[tuple[str, str | None]]) -> list[Block]:
         Paragraph(note if len(names) == len(by_row) else f"{listed(names, 4)}: {note}", "note")
         for note, names in about.items()
     ]
+
+
+def shared_notes(by_estimator: Mapping[str, Iterable[str | None]]) -> dict[str, Block]:
+    """The notes that several estimators have, each as one paragraph that names them."""
+    about: dict[str, dict[str, None]] = defaultdict(dict)
+    for estimator, texts in by_estimator.items():
+        for note in filter(None, texts):
+            about[note][estimator] = None
+    return {
+        note: Paragraph(f"Under {listed([*names], most=9)}: {note}", "note")
+        for note, names in about.items()
+        if len(names) > 1
+    }

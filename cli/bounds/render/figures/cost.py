@@ -1,0 +1,121 @@
+"""Error against size or latency, with the recommended classifier marked."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
+
+from bounds.analysis.classes import Measure
+from bounds.analysis.estimates import Estimate
+from bounds.analysis.findings import DatasetFindings
+from bounds.render.figures.canvas import COLOURS, GREY, canvas, label, series
+from bounds.render.sections.decision import NAMES
+from bounds.render.wording import level
+
+_MOST_NAMED = 7  # with more, the legend tells classifiers apart by their standing only
+_STAR = {"marker": "*", "markersize": 15, "color": COLOURS[1], "markeredgecolor": "black"}
+_STANDINGS = {
+    "not shown to be beaten": {"marker": "o", "color": COLOURS[0]},
+    "beaten by another": {"marker": "x", "color": GREY},
+}
+
+
+@dataclass(frozen=True)
+class _Point:
+    name: str
+    cost: float
+    value: float
+    low: float | None
+    high: float | None
+
+
+def draw(found: DatasetFindings) -> Figure:
+    advice, limits = found.recommendation, found.experiment.manifest.limits
+    timed, metric = advice.prefer == "latency", advice.metric or "error"
+    points = _points(found, timed)
+    groups = _groups(points, found)
+    limit = limits.latency_ms if timed else limits.bytes
+    with canvas(2.9 + 0.2 * (len(groups) + bool(limit))) as figure:
+        axes = figure.subplots()
+        handles = [_mark(axes, members, look) for members, look in groups.values()]
+        names = list(groups)
+        if limit:
+            handles.append(axes.axvline(limit, color=GREY, linestyle="--", linewidth=1))
+            names.append("the limit")
+        _cost_axis(axes, [each.cost for each in points] + ([limit] if limit else []))
+        axes.set_xlabel("milliseconds per row" if timed else "size in bytes")
+        axes.set_ylabel(NAMES[metric])
+        axes.set_ylim(bottom=0)
+        if metric != "cost":
+            axes.yaxis.set_major_formatter(PercentFormatter(1))
+        basis = next((e.basis for e in _measures(found) if e.basis), "none")
+        how = f"{label(str(advice.estimator), 18, 1)}, {level(found.options.confidence)} intervals"
+        axes.set_title(f"{how} ({basis})", fontweight="normal", fontsize=9, color=GREY)
+        axes.grid()
+        figure.legend(handles, names, loc="outside lower left", labelspacing=0.35, fontsize=9)
+    return figure
+
+
+def _measures(found: DatasetFindings) -> Sequence[Estimate | Measure]:
+    """What the recommendation goes by."""
+    advice = found.recommendation
+    if advice.metric == "error":
+        return [each for each in found.estimates if each.estimator == advice.estimator]
+    return [each for each in found.metrics if each.metric == advice.metric]
+
+
+def _points(found: DatasetFindings, timed: bool) -> list[_Point]:
+    # The axis is logarithmic, so nothing may cost nothing.
+    costs = {
+        each.classifier: max(each.latency_ms, 1e-4) if timed else max(each.bytes, 1)
+        for each in found.costs
+    }
+    points = []
+    for each in _measures(found):
+        value = each.error if isinstance(each, Estimate) else each.value
+        if value is not None and (name := each.classifier) in costs:
+            points.append(_Point(name, costs[name], value, each.low, each.high))
+    return sorted(points, key=lambda point: (point.cost, point.value))
+
+
+def _groups(
+    points: Sequence[_Point], found: DatasetFindings
+) -> dict[str, tuple[list[_Point], dict[str, Any]]]:
+    """For each entry of the legend, its points and their look."""
+    advice = found.recommendation
+    groups: dict[str, tuple[list[_Point], dict[str, Any]]] = {}
+    for place, point in enumerate(sorted(points, key=lambda p: p.name != advice.classifier)):
+        look: dict[str, Any]
+        if point.name == advice.classifier:
+            name, look = f"recommended: {label(point.name, 40, 1)}", _STAR | {"zorder": 4}
+        elif len(points) <= _MOST_NAMED:
+            # The padding keeps two names apart that are cut to the same text.
+            name, look = label(point.name, 52, 1) + " " * place, series(place + 1)
+        else:
+            unbeaten = point.name == advice.best or point.name in advice.tied
+            name, look = list(_STANDINGS.items())[not unbeaten]
+        groups.setdefault(name, ([], look))[0].append(point)
+    return groups
+
+
+def _mark(axes: Axes, points: Sequence[_Point], look: dict[str, Any]) -> Line2D:
+    spans = [each for each in points if each.low is not None and each.high is not None]
+    ends = [each.low or 0 for each in spans], [each.high or 0 for each in spans]
+    axes.vlines([each.cost for each in spans], *ends, color=look["color"], linewidth=1, alpha=0.7)
+    places = [each.cost for each in points], [each.value for each in points]
+    return axes.plot(*places, **{"markersize": 6} | look | {"linestyle": "none"}, clip_on=False)[0]
+
+
+def _cost_axis(axes: Axes, costs: Sequence[float]) -> None:
+    low, high = min(costs, default=1) / 2, max(costs, default=1) * 2
+    axes.set_xscale("log")
+    axes.set_xlim(low, high)
+    steps = (1, 2, 5) if high / low < 100 else (1,)
+    axes.xaxis.set_major_locator(LogLocator(subs=steps, numticks=6))
+    # The default labels are formulas, and this style sets none.
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda value, _: f"{value:,.10g}"))
+    axes.xaxis.set_minor_formatter(NullFormatter())

@@ -1,0 +1,129 @@
+"""Findings as one page with no script, which loads nothing."""
+
+import html
+import re
+from collections.abc import Sequence
+from importlib.resources import files
+
+from bounds.analysis.findings import Findings
+from bounds.render.document import Block, Heading, Listing, Paragraph, Picture, Table
+from bounds.render.figures.canvas import encoded
+from bounds.render.formats import Detail
+from bounds.render.outline import audited, document_title, outline
+from bounds.render.wording import printable
+
+# Should any text ever escape its escaping, it can still neither run nor fetch.
+_POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+_LONG_NAME = 18  # beyond it a name may break anywhere
+_MOST_LINKS = 40
+
+
+def render(findings: Findings, detail: Detail) -> str:
+    blocks, title = audited(findings, detail), _text(document_title(findings))
+    return f"""<!DOCTYPE html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="{_POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title>
+<link rel="icon" href="data:,">
+<style>
+body {{ margin: 0; }}
+@page {{ margin: 16mm; }}
+{_style()}</style>
+</head>
+<body>
+<main class="bounds-report">
+<h1>{title}</h1>
+{_contents(blocks)}
+{_body(blocks)}
+</main>
+</body>
+</html>
+"""
+
+
+def fragment(findings: Findings) -> str:
+    """The report within another page, such as a notebook, whose style it leaves alone."""
+    # The two classes keep a notebook from setting what stands between dollar signs as a formula.
+    return (
+        '<div class="bounds-report tex2jax_ignore mathjax_ignore">\n'
+        f"<style>\n{_style()}</style>\n{_body(outline(findings, Detail()))}\n</div>\n"
+    )
+
+
+def _style() -> str:
+    return files("bounds.render").joinpath("report.css").read_text(encoding="utf-8")
+
+
+def _text(text: str) -> str:
+    return html.escape(printable(text))
+
+
+def _contents(blocks: Sequence[Block]) -> str:
+    links = [
+        f'<a href="#part-{place}">{_text(block.text)}</a>'
+        for place, block in enumerate(blocks)
+        if isinstance(block, Heading) and block.level == 1
+    ]
+    return (
+        f'<nav aria-label="Contents">{" ".join(links)}</nav>' if len(links) <= _MOST_LINKS else ""
+    )
+
+
+def _body(blocks: Sequence[Block]) -> str:
+    return "\n".join(_block(block, place) for place, block in enumerate(blocks))
+
+
+def _block(block: Block, place: int) -> str:
+    if isinstance(block, Heading):
+        tag = f"h{block.level + 1}"
+        return f'<{tag} id="part-{place}">{_text(block.text)}</{tag}>'
+    if isinstance(block, Paragraph):
+        label = "<strong>Warning:</strong> " if block.tone == "warning" else ""
+        return f'<p class="{block.tone}">{label}{_text(block.text)}</p>'
+    if isinstance(block, Listing):
+        return "<pre>" + "\n".join(map(_text, block.text.split("\n"))) + "</pre>"
+    return _table(block) if isinstance(block, Table) else _figure(block, place)
+
+
+def _table(table: Table) -> str:
+    columns, cells = table.text_only()
+    kinds = [
+        ' class="number"' if column.numeric else ' class="long"' if longest > _LONG_NAME else ""
+        for place, column in enumerate(columns)
+        for longest in [max((len(row[place]) for row in cells), default=0)]
+    ]
+    head = (
+        f'<th scope="col"{k}>{_text(c.title)}</th>' for c, k in zip(columns, kinds, strict=True)
+    )
+    rows = (
+        "".join(f"<td{kind}>{_text(cell)}</td>" for cell, kind in zip(row, kinds, strict=True))
+        for row in cells
+    )
+    return "\n".join(
+        [
+            f'<div class="table"><table>\n<thead><tr>{"".join(head)}</tr></thead>\n<tbody>',
+            *(f"<tr>{row}</tr>" for row in rows),
+            "</tbody></table></div>",
+        ]
+    )
+
+
+def _figure(picture: Picture, place: int) -> str:
+    file = encoded(picture.draw(), "svg").decode()
+    opening, _, drawing = file[file.index("<svg") :].partition(">")
+    box = re.findall(r'viewBox="[^"]*"', opening)[0]
+    # Its style sheet would apply to the whole page, and its ids must be unique there.
+    drawing = re.sub(r"<style.*?</style>", "", drawing, count=1, flags=re.DOTALL)
+    drawing = re.sub(r"<[^>]*>", lambda tag: _with_own_ids(tag[0], place), drawing)
+    caption = _text(picture.caption)
+    return (
+        f'<figure>\n<svg {box} role="img" aria-label="{caption}">{drawing}'
+        f"<figcaption>{caption}</figcaption>\n</figure>"
+    )
+
+
+def _with_own_ids(tag: str, place: int) -> str:
+    return re.sub(r'( id="|href="#|url\(#)', rf"\1f{place}-", tag.replace("xlink:href", "href"))
