@@ -14,7 +14,7 @@ from bounds.render.wording import printable
 def render(findings: Findings, detail: Detail) -> str:
     lists = findings.lists()
     # The estimates lead, so that the first screen of a spreadsheet has errors and intervals.
-    lists = {name: rows for name, rows in ({"estimates": []} | lists).items() if rows}
+    lists = {name: lists[name] for name in ("estimates", *lists) if lists[name]}
     fields = dict.fromkeys(field for rows in lists.values() for field in rows[0].__struct_fields__)
     file = io.StringIO()
     writer = csv.writer(file, lineterminator="\n")

@@ -53,6 +53,10 @@ class Table:
     columns: Sequence[Column]
     rows: Sequence[Sequence[str | Bar]]
 
+    def name_columns(self) -> int:
+        """How many columns come before the first number, and so say what a row is about."""
+        return next((index for index, column in enumerate(self.columns) if column.numeric), 0)
+
     def text_only(self) -> tuple[list[Column], list[list[str]]]:
         """The columns and cells without the bars."""
         kept = [index for index, column in enumerate(self.columns) if column.axis is None]

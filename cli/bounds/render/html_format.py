@@ -15,6 +15,7 @@ from bounds.render.wording import printable
 # Should any text ever escape its escaping, it can still neither run nor fetch.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _LONG_NAME = 18  # beyond it a name may break anywhere
+_PHONE_LINE = 52  # characters
 _MOST_LINKS = 40
 
 
@@ -90,13 +91,14 @@ def _block(block: Block, place: int) -> str:
 
 def _table(table: Table) -> str:
     columns, cells = table.text_only()
+    longest = [max((len(row[i]) for row in cells), default=0) for i in range(len(columns))]
     kinds = [
-        ' class="number"' if column.numeric else ' class="long"' if longest > _LONG_NAME else ""
-        for place, column in enumerate(columns)
-        for longest in [max((len(row[place]) for row in cells), default=0)]
+        ' class="number"' if column.numeric else ' class="long"' if length > _LONG_NAME else ""
+        for column, length in zip(columns, longest, strict=True)
     ]
     head = (
-        f'<th scope="col"{k}>{_text(c.title)}</th>' for c, k in zip(columns, kinds, strict=True)
+        f'<th scope="col"{kind}>{_text(column.title)}</th>'
+        for column, kind in zip(columns, kinds, strict=True)
     )
     rows = (
         "".join(f"<td{kind}>{_text(cell)}</td>" for cell, kind in zip(row, kinds, strict=True))
@@ -104,11 +106,21 @@ def _table(table: Table) -> str:
     )
     return "\n".join(
         [
-            f'<div class="table"><table>\n<thead><tr>{"".join(head)}</tr></thead>\n<tbody>',
+            f'<div class="table"{_stacking(table, longest)}><table>',
+            f"<thead><tr>{''.join(head)}</tr></thead>\n<tbody>",
             *(f"<tr>{row}</tr>" for row in rows),
             "</tbody></table></div>",
         ]
     )
+
+
+def _stacking(table: Table, longest: Sequence[int]) -> str:
+    """On a phone, a wide table has its names above its numbers, so that no verdict is cut off."""
+    names = table.name_columns()
+    others, width = len(longest) - names, sum(max(each, 5) + 2 for each in longest)
+    if width > _PHONE_LINE and (names == 1 or (names == 2 and others > 2)):
+        return f' data-names="{names}" style="--others: {others}"'
+    return ""
 
 
 def _figure(picture: Picture, place: int) -> str:

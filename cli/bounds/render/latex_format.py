@@ -92,11 +92,11 @@ def _block(block: Block) -> str | None:
 def _table(table: Table) -> str:
     columns, cells = table.text_only()
     titles = [column.title for column in columns]
-    natural = [max(map(len, texts)) for texts in zip(titles, *cells, strict=True)]
+    natural = [max(map(_length, texts)) for texts in zip(titles, *cells, strict=True)]
     widths = _fitted(columns, natural)
     layout = "".join(map(_layout, columns, widths, natural))
     lines = sum(
-        max(-(-len(cell) // max(width, 1)) for cell, width in zip(row, widths, strict=True))
+        max(-(-_length(cell) // max(width, 1)) for cell, width in zip(row, widths, strict=True))
         for row in cells
     )
     kind = "tabular" if lines <= _MOST_LINES else "longtable"
@@ -111,6 +111,10 @@ def _table(table: Table) -> str:
             rf"\end{{{kind}}}\par}}",
         ]
     )
+
+
+def _length(text: str) -> int:
+    return sum(1 if _SETTABLE.match(char) else len("(U+0000)") + 2 for char in printable(text))
 
 
 def _fitted(columns: Sequence[Column], natural: Sequence[int]) -> list[int]:

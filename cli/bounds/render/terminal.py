@@ -99,8 +99,7 @@ def _paragraph(paragraph: Paragraph, width: int) -> list[str]:
 def _table(table: Table, width: int) -> Iterator[str]:
     columns, cells = table.text_only()
     rows = [[printable(cell) for cell in row] for row in ([c.title for c in columns], *cells)]
-    # The columns before the first number hold names, which are easier to read and copy unbroken.
-    names = next((i for i, column in enumerate(columns) if column.numeric), 0)
+    names = table.name_columns()
     room = width - len(_INDENT) - len(_GAP) * (len(columns) - 1)
     widths = _widths(columns, rows, names, room, len(table.columns) > len(columns))
     drawings = _drawings(table, min(room - sum(widths) - len(_GAP), _BAR_WIDTHS[1]))
@@ -133,7 +132,7 @@ def _widths(
 
 
 def _own_lines(row: list[str], widths: Sequence[int], width: int) -> Iterator[str]:
-    """Take the names that are too long for their columns out of the row, to stand above it."""
+    """Take names that are too long for their columns out of the row, to stand unbroken above."""
     last = max((i for i, each in enumerate(widths) if _cells(row[i]) > each), default=-1)
     line = indent = _INDENT
     for i in range(last + 1):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from matplotlib import font_manager, style
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 
 from bounds.errors import BoundsError
@@ -74,6 +75,11 @@ def label(text: str, width: int = 24, lines: int = 3) -> str:
         if len(parts := wrapped(short, width)) <= lines or kept <= 4:
             return "\n".join(parts)
         kept -= 2
+
+
+def percent_ticks(axis: Axis) -> None:
+    """Label an axis of rates."""
+    axis.set_major_formatter(lambda rate, _: f"{round(100 * rate, 6) + 0.0:g}%")
 
 
 def format_of(path: Path) -> str:

@@ -7,17 +7,19 @@ from typing import Any
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, PercentFormatter
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter
 
 from bounds.analysis.classes import Measure
 from bounds.analysis.estimates import Estimate
 from bounds.analysis.findings import DatasetFindings
-from bounds.render.figures.canvas import COLOURS, GREY, canvas, label, series
+from bounds.render.figures.canvas import COLOURS, GREY, canvas, label, percent_ticks, series
 from bounds.render.sections.decision import NAMES
 from bounds.render.wording import level
 
 _MOST_NAMED = 7  # with more, the legend tells classifiers apart by their standing only
-_STAR = {"marker": "*", "markersize": 15, "color": COLOURS[1], "markeredgecolor": "black"}
+# Points often coincide, and must not hide each other.
+_HOLLOW: dict[str, Any] = {"markersize": 7, "fillstyle": "none", "clip_on": False}
+_STAR = {"marker": "*", "markersize": 15, "color": COLOURS[1], "fillstyle": "full", "mec": "black"}
 _STANDINGS = {
     "not shown to be beaten": {"marker": "o", "color": COLOURS[0]},
     "beaten by another": {"marker": "x", "color": GREY},
@@ -39,7 +41,8 @@ def draw(found: DatasetFindings) -> Figure:
     points = _points(found, timed)
     groups = _groups(points, found)
     limit = limits.latency_ms if timed else limits.bytes
-    with canvas(2.9 + 0.2 * (len(groups) + bool(limit))) as figure:
+    lines = sum(name.count("\n") + 1 for name in groups) + bool(limit)
+    with canvas(2.9 + 0.19 * lines) as figure:
         axes = figure.subplots()
         handles = [_mark(axes, members, look) for members, look in groups.values()]
         names = list(groups)
@@ -51,7 +54,7 @@ def draw(found: DatasetFindings) -> Figure:
         axes.set_ylabel(NAMES[metric])
         axes.set_ylim(bottom=0)
         if metric != "cost":
-            axes.yaxis.set_major_formatter(PercentFormatter(1))
+            percent_ticks(axes.yaxis)
         basis = next((e.basis for e in _measures(found) if e.basis), "none")
         how = f"{label(str(advice.estimator), 18, 1)}, {level(found.options.confidence)} intervals"
         axes.set_title(f"{how} ({basis})", fontweight="normal", fontsize=9, color=GREY)
@@ -91,10 +94,10 @@ def _groups(
     for place, point in enumerate(sorted(points, key=lambda p: p.name != advice.classifier)):
         look: dict[str, Any]
         if point.name == advice.classifier:
-            name, look = f"recommended: {label(point.name, 40, 1)}", _STAR | {"zorder": 4}
+            name, look = f"recommended: {label(point.name, 42, 2)}", _STAR | {"zorder": 4}
         elif len(points) <= _MOST_NAMED:
             # The padding keeps two names apart that are cut to the same text.
-            name, look = label(point.name, 52, 1) + " " * place, series(place + 1)
+            name, look = label(point.name, 54, 2) + " " * place, series(place + 1)
         else:
             unbeaten = point.name == advice.best or point.name in advice.tied
             name, look = list(_STANDINGS.items())[not unbeaten]
@@ -107,7 +110,8 @@ def _mark(axes: Axes, points: Sequence[_Point], look: dict[str, Any]) -> Line2D:
     ends = [each.low or 0 for each in spans], [each.high or 0 for each in spans]
     axes.vlines([each.cost for each in spans], *ends, color=look["color"], linewidth=1, alpha=0.7)
     places = [each.cost for each in points], [each.value for each in points]
-    return axes.plot(*places, **{"markersize": 6} | look | {"linestyle": "none"}, clip_on=False)[0]
+    look = {**_HOLLOW, **look, "linestyle": "none"}
+    return axes.plot(*places, **look)[0]
 
 
 def _cost_axis(axes: Axes, costs: Sequence[float]) -> None:

@@ -1,65 +1,87 @@
 """A forest plot: each classifier's errors, intervals and bound on one axis."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import PercentFormatter
 
 from bounds.analysis.estimates import Estimate
 from bounds.analysis.findings import DatasetFindings
 from bounds.analysis.risk_bounds import Bound
-from bounds.render.figures.canvas import GREY, INK, canvas, label, series
+from bounds.render.figures.canvas import GREY, INK, canvas, label, percent_ticks, series
 from bounds.render.sections.parts import in_reading_order, rate_axis
 from bounds.render.wording import level
 
 _MOST_CLASSIFIERS = 30
-_MOST_LINES = 60  # beyond it, only the estimator that decides is drawn
+_MOST_LINES = 60  # estimators that would need more are left to the tables
 _NAME_BESIDE = 14  # a longer name stands above its intervals
 _INCHES_A_LINE = 0.125
-_APPARENT = {"marker": "x", "color": GREY, "linestyle": "none", "clip_on": False}
-_BOUND = {"marker": "<", "color": INK, "markerfacecolor": "white", "linestyle": "none"}
+_APPARENT: dict[str, Any] = {"marker": "x", "color": GREY, "linestyle": "none", "clip_on": False}
+_BOUND: dict[str, Any] = {
+    "marker": "<",
+    "color": INK,
+    "markerfacecolor": "white",
+    "linestyle": "none",
+}
 
 
 def draw(found: DatasetFindings) -> Figure:
-    grouped = in_reading_order(found.estimates, found)
-    kinds = {each.name: each.kind for each in found.entry.estimators}
-    apparent = [each for each in found.estimates if kinds[each.estimator] == "resubstitution"]
-    held_out = {name: rows for name, rows in grouped.items() if kinds[name] != "resubstitution"}
+    grouped, chosen = in_reading_order(found.estimates, found), found.recommendation.classifier
     ordered = (each for rows in grouped.values() for each in sorted(rows, key=lambda e: e.error))
     everyone = list(dict.fromkeys(each.classifier for each in ordered))
-    names = _shortlist(everyone, found.recommendation.classifier)
-    if len(names) * len(held_out) > _MOST_LINES:
-        held_out = dict([next(iter(held_out.items()))])
+    names = _shortlist(everyone, chosen)
+    held_out, apparent = _drawn(grouped, names, found)
+    texts = {name: f"{'★ ' * (name == chosen)}{label(name, 54, 2)}" for name in names}
     above = max(map(len, names)) > _NAME_BESIDE
-    pitch = max(len(held_out), 1) + (1.6 if above else 1)
+    name_lines = max(text.count("\n") + 1 for text in texts.values()) if above else 0
+    lead = 1 + 1.15 * name_lines - 0.25 * above
+    pitch = lead + max(len(held_out), 1) - 0.25 * above
     tops = {name: place * pitch for place, name in enumerate(names)}
     bounds = [each for each in found.bounds if each.headline and each.classifier in tops]
-    keys = len(held_out) + bool(apparent) + len({(b.basis, b.vacuous) for b in bounds}) + 1
-    with canvas(0.9 + 0.19 * keys + _INCHES_A_LINE * pitch * len(names)) as figure:
+    rates = [e.high or e.error for rows in (*held_out.values(), apparent) for e in rows]
+    end = rate_axis(rates + [each.upper or 0 for each in bounds if not each.vacuous]).high
+    with canvas(1) as figure:
         axes = figure.subplots()
         legend: dict[str, Line2D] = {}
         for place, rows in enumerate(held_out.values()):
-            legend |= _intervals(axes, [e for e in rows if e.classifier in tops], tops, place)
-        if shown := [each for each in apparent if each.classifier in tops]:
-            points = [each.error for each in shown], [tops[each.classifier] for each in shown]
+            legend |= _intervals(axes, rows, tops, place)
+        if apparent:
+            points = [each.error for each in apparent], [tops[e.classifier] for e in apparent]
             (legend["apparent error (optimistic)"],) = axes.plot(*points, **_APPARENT)
-        if found.facts is not None:
-            guess = axes.axvline(found.facts.majority_error, color=GREY, linestyle=":", linewidth=1)
-            legend["always guessing the majority"] = guess
-        drawn = [e for rows in (*held_out.values(), apparent) for e in rows if e.classifier in tops]
-        rates = [e.high or e.error for e in drawn] + [b.upper or 0 for b in bounds if not b.vacuous]
-        end = rate_axis(rates).high
-        if found.facts is not None and found.facts.majority_error > end:
-            del legend["always guessing the majority"]
-        legend |= _bounds(axes, bounds, tops, end)
-        _frame(axes, tops, pitch, above, found.recommendation.classifier)
+        legend |= _bounds(axes, bounds, tops, list(held_out), end)
+        if found.facts is not None and (guess := found.facts.majority_error) <= end:
+            line = axes.axvline(guess, color=GREY, linestyle=":", linewidth=1)
+            legend["always guessing the majority"] = line
+        _names(axes, list(texts.values()), pitch, lead, above)
+        if chosen in tops:
+            axes.set_title("★ recommended", fontweight="normal", fontsize=9, color=GREY)
         axes.set_xlim(-0.015 * end, end * 1.015)
+        percent_ticks(axes.xaxis)
+        axes.grid(axis="x")
         extent = f" ({len(names)} of {len(everyone):,} classifiers)" * (len(names) < len(everyone))
-        axes.set_xlabel(f"error, with {level(found.options.confidence)} interval{extent}")
+        interval = f", with {level(found.options.confidence)} interval" * bool(held_out)
+        axes.set_xlabel(f"error{interval}{extent}")
         figure.legend(legend.values(), list(legend), loc="outside lower left", labelspacing=0.3)
+        figure.set_figheight(1 + 0.19 * len(legend) + _INCHES_A_LINE * pitch * len(names))
     return figure
+
+
+def _drawn(
+    grouped: dict[str, list[Estimate]], names: Sequence[str], found: DatasetFindings
+) -> tuple[dict[str, list[Estimate]], list[Estimate]]:
+    """The estimates of these classifiers: by held-out estimator, and the apparent ones."""
+    kinds = {each.name: each.kind for each in found.entry.estimators}
+    held_out: dict[str, list[Estimate]] = {}
+    apparent: list[Estimate] = []
+    for estimator, rows in grouped.items():
+        kept = [each for each in rows if each.classifier in names]
+        if kinds[estimator] == "resubstitution":
+            apparent = kept
+        elif kept and (not held_out or len(names) * (len(held_out) + 1) <= _MOST_LINES):
+            held_out[estimator] = kept
+    return held_out, apparent
 
 
 def _shortlist(names: Sequence[str], recommended: str | None) -> list[str]:
@@ -70,9 +92,8 @@ def _shortlist(names: Sequence[str], recommended: str | None) -> list[str]:
 def _intervals(
     axes: Axes, rows: Sequence[Estimate], tops: dict[str, float], place: int
 ) -> dict[str, Line2D]:
-    if not rows:
-        return {}
-    look = series(place) | {"linestyle": "none"}
+    look = series(place)
+    look["linestyle"] = "none"
     spans = [e for e in rows if e.low is not None and e.high is not None]
     axes.hlines(
         [tops[each.classifier] + place for each in spans],
@@ -86,7 +107,7 @@ def _intervals(
 
 
 def _bounds(
-    axes: Axes, bounds: Sequence[Bound], tops: dict[str, float], end: float
+    axes: Axes, bounds: Sequence[Bound], tops: dict[str, float], lines: Sequence[str], end: float
 ) -> dict[str, Line2D]:
     """A vacuous bound must not stretch the axis: past its end, it is drawn there."""
     legend = {}
@@ -97,35 +118,26 @@ def _bounds(
             name, look["marker"] = "vacuous bound, beyond the axis", ">"
         elif each.basis == "guaranteed":
             look["markerfacecolor"] = INK
-        (legend[name],) = axes.plot(min(upper, end), tops[each.classifier], clip_on=False, **look)
+        line = lines.index(each.estimator) if each.estimator in lines else 0
+        height = tops[each.classifier] + line
+        (legend[name],) = axes.plot(min(upper, end), height, clip_on=False, **look)
     return legend
 
 
-def _frame(
-    axes: Axes, tops: dict[str, float], pitch: float, above: bool, recommended: str | None
-) -> None:
-    """Names and stripes. A star and bold type mark the recommended classifier."""
-    lead = 1.9 if above else 1
-    for place, (name, top) in enumerate(tops.items()):
-        if place % 2 == 0:
-            axes.axhspan(top - lead, top - lead + pitch, color="#f4f4f4", linewidth=0, zorder=0)
-    texts = [f"{'★ ' * (name == recommended)}{label(name, 52, 1)}" for name in tops]
+def _names(axes: Axes, texts: Sequence[str], pitch: float, lead: float, above: bool) -> None:
+    """A stripe for each classifier, which starts `lead` lines above its first interval."""
+    starts = [place * pitch - lead for place in range(len(texts))]
+    for start in starts[::2]:
+        axes.axhspan(start, start + pitch, color="#f4f4f4", linewidth=0, zorder=0)
     if above:
         axes.set_yticks([])
-        labels = [
-            axes.text(0.01, top - 0.75, text, fontsize=9, transform=axes.get_yaxis_transform())
-            for text, top in zip(texts, tops.values(), strict=True)
-        ]
+        along = axes.get_yaxis_transform()
+        for start, text in zip(starts, texts, strict=True):
+            axes.text(
+                0.01, start + 0.2, text, fontsize=9, va="top", transform=along, in_layout=False
+            )
     else:
-        axes.set_yticks([top - 1 + pitch / 2 for top in tops.values()], texts)
-        labels = axes.get_yticklabels()
-    for name, text in zip(tops, labels, strict=True):
-        text.set(fontweight="bold" if name == recommended and not above else "normal")
-        text.set_in_layout(not above)
-    if recommended in tops:
-        axes.set_title("★ recommended", fontweight="normal", fontsize=9, color=GREY)
-    axes.set_ylim(len(tops) * pitch - lead, -lead)
+        axes.set_yticks([start + pitch / 2 for start in starts], texts)
+    axes.set_ylim(starts[-1] + pitch, starts[0])
     axes.tick_params(axis="y", length=0)
     axes.spines["left"].set_visible(False)
-    axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=None))
-    axes.grid(axis="x")

@@ -14,8 +14,8 @@ _MOST_CLASSIFIERS = 30
 
 def draw(test: RankTest, ranks: Sequence[Rank]) -> Figure:
     shown = ranks[:_MOST_CLASSIFIERS]
-    names = [label(each.classifier, 26, 2) for each in shown]
-    pitch = 0.32 if any("\n" in name for name in names) else 0.26
+    names = [label(each.classifier, 28, 4) for each in shown]
+    pitch = 0.26 + 0.14 * max(name.count("\n") for name in names)
     joined = _joined(shown)
     with canvas(1.15 + pitch * (len(shown) + 1)) as figure:
         share = min(0.09 * max(len(joined), 2), 0.6)

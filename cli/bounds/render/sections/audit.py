@@ -1,6 +1,7 @@
 """What it takes to check a report, or to repeat it: data, config, seed, versions and methods."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from typing import Any
 
 from bounds import __version__
 from bounds.analysis import methods
@@ -13,6 +14,12 @@ from bounds.store.experiment import StoredExperiment
 _COUNTED = "The rows are independent draws from one source"
 _FIXED = f"{_COUNTED}, and the preprocessing was set without them."
 _PROBLEMS = "The data sets are an independent random sample of problems."
+_TABLES: dict[str, Mapping[str, methods.Method[Any]]] = {
+    "Interval": methods.INTERVALS,
+    "Interval of a difference": methods.DIFFERENCES,
+    "Test": methods.TESTS,
+    "Bound": methods.INTERVALS,
+}
 # The methods that cannot be chosen by name, and so are in no table of `analysis.methods`.
 _OTHERS = {
     "compression": ("Shah's sample-compression bound, by the binomial tail.", _FIXED),
@@ -26,6 +33,10 @@ _OTHERS = {
     "wilcoxon": (
         "Wilcoxon's exact signed-rank test, without the ties.",
         f"{_PROBLEMS} Where neither classifier is better, their differences are symmetric about 0.",
+    ),
+    "chernoff_kl": (
+        "Hoeffding's inequality for the AUC, in its Kullback-Leibler form.",
+        "One fitted classifier, tested on independent rows that it has not seen.",
     ),
     "cover_hart": ("Cover and Hart's bracket for the inherent error.", "Endlessly many rows."),
 }
@@ -100,8 +111,7 @@ def _uses(findings: Findings) -> Iterator[tuple[str, str | None, str | None]]:
 
 
 def _description(role: str, name: str) -> str:
-    table = {"Test": methods.TESTS, "Interval of a difference": methods.DIFFERENCES}
-    method = table.get(role, methods.INTERVALS).get(name)
+    method = _TABLES.get(role, {}).get(name)
     unlisted = _OTHERS.get(name, ("", f"{_COUNTED}."))
     summary, assumptions = (method.summary, method.assumptions) if method else unlisted
     return f"{summary} Assumes: {assumptions}".lstrip()

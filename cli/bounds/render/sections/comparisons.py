@@ -12,7 +12,7 @@ from bounds.render.wording import amount, level, p_value, span
 
 def blocks(found: DatasetFindings, all_pairs: bool = False) -> list[Block]:
     grouped = in_reading_order(found.comparisons, found)
-    shared = shared_notes({name: [pairs[0].note] for name, pairs in grouped.items()})
+    shared = shared_notes({name: pairs[0].note for name, pairs in grouped.items()})
     interval = f"{level(found.options.confidence)} interval"
     # Where there are many tables, only the first may be long.
     few_tables = len(found.comparisons) <= 2 * MOST_PAIRS

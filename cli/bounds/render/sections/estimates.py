@@ -12,16 +12,32 @@ from bounds.render.wording import counted, level, percent, span
 def blocks(found: DatasetFindings) -> list[Block]:
     axis = rate_axis([each.high or each.error for each in found.estimates])
     grouped = in_reading_order(found.estimates, found)
-    # A note about some classifiers only stays beside their table, where it names them.
-    general = {name: {each.note for each in rows} for name, rows in grouped.items()}
-    shared = shared_notes({name: texts for name, texts in general.items() if len(texts) == 1})
+    general = {name: _general_note(rows) for name, rows in grouped.items()}
+    shared = shared_notes({name: note for name, note in general.items() if grouped[name][0].method})
     blocks: list[Block] = []
     for estimator, rows in grouped.items():
-        rows = sorted(rows, key=lambda each: each.error)
+        rows, note = sorted(rows, key=lambda each: each.error), general[estimator]
+        blocks += [Heading(f"Error by {estimator} ({extent(rows[0])})"), *_grounds(rows, note)]
         blocks += _of_estimator(estimator, rows, found, axis)
-        if not (len(general[estimator]) == 1 and rows[0].note in shared):
-            blocks += notes([(each.classifier, each.note) for each in rows])
+        if note and rows[0].method is not None and note not in shared:
+            blocks.append(Paragraph(note, "note"))
+        blocks += notes([(e.classifier, (e.note or "").removeprefix(note).strip()) for e in rows])
     return blocks + list(shared.values())
+
+
+def _general_note(rows: Sequence[Estimate]) -> str:
+    """What the notes of all these start with. What follows it is about one classifier."""
+    shortest = min((each.note or "" for each in rows), key=len)
+    return shortest if all((each.note or "").startswith(shortest) for each in rows) else ""
+
+
+def _grounds(rows: Sequence[Estimate], note: str) -> list[Block]:
+    """What the intervals rest on, or why there are none."""
+    first = rows[0]
+    if first.method is None:
+        return notes([("", note)])
+    bases = " or ".join(dict.fromkeys(str(each.basis) for each in rows))
+    return [Paragraph(f"About {first.about}. Method: {first.method} ({bases}).", "note")]
 
 
 def _of_estimator(
@@ -39,11 +55,7 @@ def _of_estimator(
     if len({each.basis for each in rows}) > 1:
         cells[Column("basis")] = [each.basis or "" for each in rows]
     cells[Column("", axis=axis)] = [Bar(each.error, each.low, each.high) for each in rows]
-    blocks: list[Block] = [Heading(f"Error by {estimator} ({extent(first)})")]
-    if first.method is not None:
-        bases = " or ".join(dict.fromkeys(str(each.basis) for each in rows))
-        blocks.append(Paragraph(f"About {first.about}. Method: {first.method} ({bases}).", "note"))
-    blocks.append(Table(list(cells), list(zip(*cells.values(), strict=True))))
+    blocks: list[Block] = [Table(list(cells), list(zip(*cells.values(), strict=True)))]
     return blocks + [
         Paragraph(
             f"Allowing for its being picked, {each.classifier} errs on "

@@ -58,14 +58,14 @@ def notes(by_row: Sequence[tuple[str, str | None]]) -> list[Block]:
     ]
 
 
-def shared_notes(by_estimator: Mapping[str, Iterable[str | None]]) -> dict[str, Block]:
+def shared_notes(by_estimator: Mapping[str, str | None]) -> dict[str, Block]:
     """The notes that several estimators have, each as one paragraph that names them."""
-    about: dict[str, dict[str, None]] = defaultdict(dict)
-    for estimator, texts in by_estimator.items():
-        for note in filter(None, texts):
-            about[note][estimator] = None
+    about: dict[str, list[str]] = defaultdict(list)
+    for estimator, note in by_estimator.items():
+        if note:
+            about[note].append(estimator)
     return {
-        note: Paragraph(f"Under {listed([*names], most=9)}: {note}", "note")
+        note: Paragraph(f"Under {listed(names, most=9)}: {note}", "note")
         for note, names in about.items()
         if len(names) > 1
     }

@@ -51,9 +51,12 @@ def _conclusion(ranking: Ranking, test: RankTest, confidence: float) -> str:
         for each in ranking.comparisons
         if each.a == first.classifier and each.verdict == "a_better"
     ]
+    subject = "It" if len(top) == 1 else first.classifier
     if not beaten:
-        return f"{text} {first.classifier} is not shown to beat any other."
-    return f"{text} {first.classifier} is shown to beat {listed(beaten)}."
+        return f"{text} {subject} is not shown to beat any other."
+    rest = len(ranking.ranks) - 1 - len(beaten)
+    others = f", but not the other {rest}" if rest > 1 else ", but not the other one" * rest
+    return f"{text} {subject} is shown to beat {listed(beaten)}{others}."
 
 
 def _friedman(test: RankTest) -> str:

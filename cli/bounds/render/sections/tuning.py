@@ -7,8 +7,12 @@ from bounds.render.wording import counted, settings
 
 
 def blocks(found: DatasetFindings) -> list[Block]:
-    # Every estimator deploys the same; the one with the most splits says most about stability.
-    fullest = {each.classifier: each for each in sorted(found.tuning, key=lambda t: t.splits)}
+    # Every estimator deploys the same. Of those with several splits, the deciding one is quoted.
+    decides = found.recommendation.estimator
+    ordered = sorted(
+        found.tuning, key=lambda t: (t.splits > 1 and t.estimator == decides, t.splits)
+    )
+    fullest = {each.classifier: each for each in ordered}
     paragraphs = [Paragraph(_sentences(each)) for each in fullest.values()]
     return [Heading("Tuning"), *paragraphs] if paragraphs else []
 
