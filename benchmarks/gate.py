@@ -13,10 +13,12 @@ import numpy as np
 from scipy import special
 
 from bounds.analysis.claims import claims
-from bounds.analysis.findings import recommendation_for
+from bounds.analysis.findings import findings, recommendation_for
+from bounds.analysis.options import Options
+from bounds.analysis.selection import Selection
 from bounds.analysis.verdicts import judge
 from bounds.stats import binomial
-from bounds.stats.metric import Metric
+from bounds.stats.metric import Costs, Metric
 from bounds.stats.seeds import generator
 from bounds.store import records
 from bounds.store.checks import Check
@@ -24,9 +26,10 @@ from bounds.store.experiment import Evaluation, Results, StoredExperiment
 
 HAIR = 1e-6  # by which the truth is on the wrong side of the limit
 _ID = "0" * 20
+_PLAIN = Metric(positive=1)
 
 
-def stored(y, predicted, folds=None) -> Results:
+def stored(y, predicted, folds=None, metric=_PLAIN) -> Results:
     """Classifiers c0, c1, ... on a test set, or with `folds` under cross-validation."""
     names = [f"c{place}" for place in range(len(predicted))]
     kind, parts = ("test", [np.arange(len(y))]) if folds is None else ("cv", folds)
@@ -44,7 +47,7 @@ def stored(y, predicted, folds=None) -> Results:
     labels = records.Labels(classes=["good", "bad"], y=y.tolist(), row_numbers=[*range(len(y))])
     estimator = records.EstimatorEntry(name=kind, kind=kind, splits=_ID, runs={})
     dataset = records.DatasetEntry(
-        name="d", source="", fingerprint="", labels=_ID, metric=Metric(positive=1), estimators=[]
+        name="d", source="", fingerprint="", labels=_ID, metric=metric, estimators=[]
     )
     classifiers = [records.ClassifierEntry(name=name, family="") for name in names]
     manifest = records.Manifest(name="e", classifiers=classifiers, datasets=[dataset])
@@ -134,6 +137,20 @@ def understates_shortfall(rng):
     return errors[int(found.classifier[1:])] - 0.1 > found.worse_by_at_most
 
 
+def misses_measure(rng, name, prevalence):
+    """200 test rows, a tenth of them positive; a miss costs 20 false alarms."""
+    y = (rng.random(200) < 0.1).astype(int)
+    predicted = y ^ (rng.random(200) < np.where(y, 0.2, 0.05))
+    share = prevalence or 0.1
+    truth = {
+        "cost": share * 0.2 * 20 + (1 - share) * 0.05,
+        "ppv": share * 0.8 / (share * 0.8 + (1 - share) * 0.05),
+    }[name]
+    results = stored(y, [predicted], metric=Metric("cost", 1, Costs(20, 1), prevalence))
+    [found] = findings(results, Options(), Selection()).datasets
+    return not any(each.low <= truth <= each.high for each in found.metrics if each.metric == name)
+
+
 @dataclass(frozen=True)
 class Case:
     name: str
@@ -167,6 +184,9 @@ def cases() -> Iterator[Case]:
     yield Case("fail: 10 classifiers, all under", errs)
     yield Case("recommend: one of 50 on noise", recommends_noise)
     yield Case("recommend: shortfall understated", understates_shortfall)
+    for name, prevalence in (("cost", None), ("cost", 0.02), ("ppv", 0.02)):
+        errs = partial(misses_measure, name=name, prevalence=prevalence)
+        yield Case(f"interval: {name}, prevalence {prevalence or 'drawn'}", errs)
 
 
 def wrong(case: Case, repetitions: int) -> int:

@@ -96,7 +96,8 @@ def judge(claims: Sequence[Claim], confidence: float, plan: bool = True) -> Gate
             if plan and found.verdict == "undecided" and found.value is not None:
                 tail = delta / claim.check.looks
                 rows = _rows_needed(by, found.value, claim.limit, tail, len(claims))
-                found = structs.replace(found, rows_needed=rows)
+                note = sentences(_of_one_class(by, rows), found.note)
+                found = structs.replace(found, rows_needed=rows, note=note)
         judgements.append(found)
     return Gate(confidence, judgements)
 
@@ -183,6 +184,15 @@ def _rows_needed(by: Gauge, value: float, limit: float, tail: float, claims: int
         return None
     rows = ceil(round(units * int(losses.trials.class_counts.sum()) / losses.units, 3))
     return rows if rows <= planning.MOST_ROWS else None
+
+
+def _of_one_class(by: Gauge, rows: int | None) -> str | None:
+    """A test set may be collected class by class, which saves labels where one is rare."""
+    if rows is None or by.losses is None or by.losses.aspect != "class":
+        return None
+    trials, code = by.losses.trials, by.losses.class_weights.argmax()
+    counted = round(rows * trials.class_counts[code] / trials.class_counts.sum())
+    return f"Only its {counted:,} '{trials.outline.classes[code]}' rows count."
 
 
 def _number(value: float) -> float | None:

@@ -2,6 +2,7 @@
 
 from bounds.analysis.findings import DatasetFindings
 from bounds.analysis.recommendation import Recommendation
+from bounds.analysis.statements import sentences
 from bounds.render.document import Block, Column, Heading, Paragraph, Table
 from bounds.render.sections import classes
 from bounds.render.wording import amount, level, listed, span
@@ -13,6 +14,7 @@ NAMES = {
     "miss_rate": "miss rate",
     "false_alarm_rate": "false alarm rate",
 }
+_RARE = 0.1  # the share of the rows outside the majority
 
 
 def opening(found: DatasetFindings) -> list[Block]:
@@ -22,12 +24,13 @@ def opening(found: DatasetFindings) -> list[Block]:
     blocks: list[Block] = [Paragraph(f"{verdict} {advice.reason}", "lead")]
     if advice.best is None:
         return blocks
-    said = [_quality(found), _mistakes(found), _rivals(advice), _guessing(advice), _limits(advice)]
+    itself = sentences(_quality(found), _mistakes(found), _guessing(advice), _rare_class(found))
+    others = sentences(_rivals(advice), _limits(advice))
     confidence = level(found.options.confidence)
     grounds = f"By {advice.estimator}, each at {confidence} confidence ({advice.basis})."
     return [
         *blocks,
-        Paragraph(" ".join(filter(None, said))),
+        *(Paragraph(text) for text in (itself, others) if text),
         Paragraph(f"{grounds} {advice.note or ''}".strip(), "note"),
     ]
 
@@ -63,13 +66,13 @@ def _mistakes(found: DatasetFindings) -> str | None:
 
 def _rivals(advice: Recommendation) -> str | None:
     if advice.worse_by_at_most is None:
-        return None
+        return f"{listed(advice.tied)} cannot be told from {advice.best}." if advice.tied else None
     if advice.worse_by_at_most == 0:
         return "It is shown to be at least as good as every other classifier."
     best = f"The best estimate is {advice.best}'s"
     if advice.classifier == advice.best:
         best = "It has the best estimate"
-    ties = f"{listed(advice.tied)} cannot be told from it" if advice.tied else None
+    ties = f"{listed(advice.tied)} cannot be told from the best" if advice.tied else None
     gap = amount(advice.worse_by_at_most, str(advice.metric))
     gap = gap.replace("%", " points") + (" per row" if advice.metric == "cost" else "")
     return (
@@ -83,7 +86,18 @@ def _guessing(advice: Recommendation) -> str:
     guess = f"'{advice.guess}' ({NAMES[metric]} {amount(advice.guess_value, metric)})"
     if not advice.beat_guessing:
         return f"That is not shown to be better than always guessing {guess}."
-    return f"Shown to beat always guessing {guess}: {listed(advice.beat_guessing)}."
+    if advice.classifier is None:
+        return f"Shown to beat always guessing {guess}: {listed(advice.beat_guessing)}."
+    return f"It beats always guessing {guess}."
+
+
+def _rare_class(found: DatasetFindings) -> str | None:
+    """Plain error favours a classifier that ignores a rare class."""
+    if found.recommendation.metric != "error" or found.facts is None:
+        return None
+    if found.facts.majority_error >= _RARE:
+        return None
+    return "Plain error makes little of a rare class: consider `metric: balanced_error` or `cost`."
 
 
 def _limits(advice: Recommendation) -> str | None:

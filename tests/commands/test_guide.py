@@ -1,0 +1,56 @@
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import yaml
+
+ROOT = Path(__file__).parents[2]
+GUIDE = (ROOT / "docs" / "guide.md").read_text()
+
+
+def blocks(language):
+    return [
+        text for kind, text in re.findall(r"```(\w*)\n(.*?)```", GUIDE, re.S) if kind == language
+    ]
+
+
+def script(*arguments):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    environment = os.environ | {"PATH": path}
+    return subprocess.run(arguments, env=environment, capture_output=True, text=True)
+
+
+def test_the_guide_runs_and_prints_what_it_says(shell):
+    shutil.copytree(ROOT / "configs", "configs")
+    printed = Path("configs/synthetic-welds.csv").read_text()
+    for line in "".join(blocks("sh")).splitlines():
+        program, *arguments = shlex.split(line, comments=True)
+        if program == "bounds":
+            result = shell(*arguments, exit=int(line.partition("# exit ")[2] or 0))
+        else:
+            result = script(program, *arguments)
+            assert result.returncode == 0, result.stderr
+        printed += result.stderr + result.stdout
+    printed = " ".join(printed.split())
+    for quoted in [*blocks(""), "missed 4.1%", "missed 9.3%", "at most 18.7%"]:
+        assert " ".join(quoted.split()) in printed
+    assert len(Path("labels.csv").read_text().splitlines()) == 601
+    assert 'failures="0"' in Path("results/gate/junit.xml").read_text()
+
+
+def test_the_guide_quotes_the_configs_as_they_are():
+    configs = [(ROOT / "configs" / name).read_text() for name in ("welds.yaml", "gate.yaml")]
+    assert list(map(yaml.safe_load, blocks("yaml"))) == list(map(yaml.safe_load, configs))
+
+
+def test_the_gate_script_stops_a_release_that_is_not_proven(shell):
+    shutil.copytree(ROOT / "configs", "configs")
+    config = Path("configs/gate.yaml")
+    config.write_text(config.read_text().replace("max_miss_rate: 0.1", "max_miss_rate: 0.06"))
+    shell("run", config)
+    result = script("sh", "configs/gate.sh")
+    assert (result.returncode, result.stdout[:5]) == (4, "Stop:")
