@@ -99,15 +99,59 @@ def test_stratifying_and_learned_weights_take_away_only_the_guarantee_they_touch
     assert "holdout bound (textbook)" in repr(blocks(dataset))
 
 
-def test_a_certificate_about_other_rows_gives_no_bound(shell):
-    bounds_of(shell, {"svm": SVM})
+def test_a_certificate_that_the_stored_predictions_contradict_gives_no_bound(shell):
+    tuned = SVM | {"kernel": "linear", "tune": {"C": [0.1, 1]}, "select": "bound"}
+    bounds_of(shell, {"svm": tuned}, path=shell.blobs(gap=1))
     file = next(Path("results").rglob("runs/*.json"))
     run = json.loads(file.read_text())
-    run["certificate"]["rows"] = 2**31
-    file.write_text(json.dumps(run))
-    (row,) = shell.report()["bounds"]
-    assert row["upper"] is None
-    assert "bounds verify" in row["reason"]
+    honest = run["certificate"]
+    kept = honest["compression"]
+    for forged in (
+        {"rows": 2**31},
+        {"rows": 60},
+        {"errors": 0},
+        {"preferent_size": honest["preferent_size"] - 1},
+        {"candidates": 1},
+        {"compression": None},
+        {"compression": kept | {"rows": []}},
+        {"compression": kept | {"rows": [*kept["rows"][1:], 60]}},
+    ):
+        file.write_text(json.dumps(run | {"certificate": honest | forged}))
+        (row,) = shell.report()["bounds"]
+        assert row["upper"] is None
+        assert "bounds verify" in row["reason"]
+
+
+def section(shell):
+    text = " ".join(shell("report", "results").stdout.split())
+    return text[text.index("Risk bounds") :]
+
+
+def test_copied_rows_put_a_warning_above_the_bounds(shell):
+    file = Path(shell.blobs())
+    bounds_of(shell, {"t": {"family": "tree"}}, path=file.name)
+    assert "no bound below holds" not in section(shell)
+    header, *rows = file.read_text().splitlines(keepends=True)
+    file.write_text("".join([header, *rows * 3]))
+    bounds_of(shell, {"t": {"family": "tree"}}, path=file.name)
+    assert "no bound below holds" in section(shell)
+
+
+def test_the_report_says_what_its_bounds_do_not_cover(shell):
+    trees = {"t": {"family": "tree", "max_depth": [1, 2, 3]}}
+    bounds_of(shell, trees, ["resubstitution", "holdout"], metric="balanced_error")
+    text = section(shell)
+    assert "95% takes `--confidence 0.984`" in text  # 1 - 0.05 / 3, rounded up
+    assert "on the plain error" in text
+    assert "not the one that is shipped" in text
+
+
+def test_the_estimate_beside_the_bounds_is_that_of_the_deciding_estimator(shell):
+    estimators = ["resubstitution", "loo", {"cv": {"folds": 5, "repeats": 1}}]
+    bounds_of(
+        shell, {"t": {"family": "tree", "max_depth": 1}}, estimators, path=shell.blobs(rows=30)
+    )
+    assert "cv estimate" in section(shell)
 
 
 def test_the_example_shows_every_kind_of_bound_within_80_columns(shell):

@@ -10,10 +10,11 @@ from bounds.analysis.estimates import ALL_ROWS, TRAINING_PART
 from bounds.analysis.options import Options
 from bounds.families import guarantees
 from bounds.stats import binomial
+from bounds.stats.arrays import Mask
 from bounds.stats.basis import Basis
 from bounds.store.certificate import Certificate, Method, Obstacle
 from bounds.store.experiment import Evaluation
-from bounds.store.records import Run
+from bounds.store.records import ClassifierEntry, Run
 
 TEST_SET = "exact_binomial"
 # The headline is the bound of the first of these estimators that gives one.
@@ -28,7 +29,7 @@ OBSTACLES: dict[Obstacle, str] = {
     "threshold": "No training-set bound covers a `threshold`: remove it, or use a holdout.",
 }
 NO_CERTIFICATE = "The family has no guarantee of its own: wrap it in `pick_to_learn`."
-OTHER_ROWS = "The certificate counts more rows than the data have: run `bounds verify`."
+ALTERED = "The certificate does not fit the stored predictions: run `bounds verify`."
 
 
 class Bound(Struct, frozen=True, kw_only=True):
@@ -62,19 +63,21 @@ def risk_bounds(evaluations: Sequence[Evaluation], options: Options) -> list[Bou
     for evaluation in sorted(giving, key=lambda each: ESTIMATORS.index(each.estimator.kind)):
         for classifier, run in zip(evaluation.classifiers, evaluation.runs, strict=True):
             listed = by_classifier.setdefault(classifier.name, [])
-            for bound in _bounds(evaluation, classifier.name, run, options.delta):
+            for bound in _bounds(evaluation, classifier, run, options.delta):
                 taken = any(each.headline for each in listed)
                 listed.append(structs.replace(bound, headline=False) if taken else bound)
     return [bound for listed in by_classifier.values() for bound in listed]
 
 
-def _bounds(evaluation: Evaluation, name: str, run: Run, delta: float) -> Iterator[Bound]:
+def _bounds(
+    evaluation: Evaluation, entry: ClassifierEntry, run: Run, delta: float
+) -> Iterator[Bound]:
     counts = np.bincount(evaluation.tested_labels.y)
     guessing = float(1 - counts.max() / counts.sum())
     blank = Bound(
         experiment=evaluation.experiment,
         dataset=evaluation.dataset.name,
-        classifier=name,
+        classifier=entry.name,
         estimator=evaluation.estimator.name,
         method="compression",
         about=TRAINING_PART if evaluation.estimator.kind == "holdout" else ALL_ROWS,
@@ -84,8 +87,8 @@ def _bounds(evaluation: Evaluation, name: str, run: Run, delta: float) -> Iterat
         found = [_test_set_bound(blank, evaluation, run, delta)]
     elif run.certificate is None:
         found = [structs.replace(blank, reason=NO_CERTIFICATE)]
-    elif run.certificate.rows > len(evaluation.labels.y):
-        found = [structs.replace(blank, reason=OTHER_ROWS)]
+    elif not _adds_up(run.certificate, _wrong(evaluation, run), len(entry.candidates)):
+        found = [structs.replace(blank, reason=ALTERED)]
     else:
         found = list(_training_set_bounds(blank, run.certificate, delta))
     doubt = _doubt(evaluation, run.certificate)
@@ -97,11 +100,34 @@ def _bounds(evaluation: Evaluation, name: str, run: Run, delta: float) -> Iterat
             yield structs.replace(bound, basis=basis, reason=doubt, vacuous=bound.upper >= guessing)
 
 
-def _test_set_bound(blank: Bound, evaluation: Evaluation, run: Run, delta: float) -> Bound:
+def _wrong(evaluation: Evaluation, run: Run) -> Mask:
     truth = np.array(evaluation.tested_labels.y)[evaluation.splits[0].test]
-    errors = int((truth != run.predictions[0]).sum())
-    upper = float(binomial.exact(errors, len(truth), delta)[1])
-    terms = {"rows": len(truth), "errors": errors, "choices": 1}
+    wrong: Mask = truth != run.predictions[0]
+    return wrong
+
+
+def _adds_up(certificate: Certificate, wrong: Mask, candidates: int) -> bool:
+    """Recount what needs no data. Only `bounds verify` can vouch for the rest."""
+    if not certificate.claims_a_bound:
+        return True
+    counted = set(range(len(wrong))).difference(certificate.set_aside)
+    errors = counted.intersection(np.flatnonzero(wrong).tolist())
+    kept, size = certificate.compression, certificate.preferent_size
+    return (
+        kept is not None
+        and (certificate.rows, certificate.errors) == (len(counted), len(errors))
+        and counted.issuperset(kept.rows)
+        and kept.errors == len(errors.difference(kept.rows))
+        and (size is None or size >= len(kept.rows) + kept.errors)
+        and certificate.candidates >= candidates
+    )
+
+
+def _test_set_bound(blank: Bound, evaluation: Evaluation, run: Run, delta: float) -> Bound:
+    wrong = _wrong(evaluation, run)
+    errors = int(wrong.sum())
+    upper = float(binomial.exact(errors, len(wrong), delta)[1])
+    terms = {"rows": len(wrong), "errors": errors, "choices": 1}
     return structs.replace(blank, method=TEST_SET, upper=upper, headline=True, **terms)
 
 

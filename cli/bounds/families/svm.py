@@ -81,11 +81,12 @@ class Svm(CompressedFamily[SvmSettings]):
     def certify(self, settings: SvmSettings, model: Any, training: Training) -> Certificate:
         if not settings.certify:
             return Certificate(obstacles={"preferent": "not_certified"})
-        certificate = replace(
-            super().certify(settings, model, training),
-            preferent_size=model.preferent_size(training.x, training.y, training.aside),
-            headline=["preferent"],
-        )
+        certificate = super().certify(settings, model, training)
+        assert certificate.compression is not None
+        # Counting more rows is always safe, and a report can check this many without the data.
+        least = len(certificate.compression.rows) + certificate.compression.errors
+        size = max(least, model.preferent_size(training.x, training.y, training.aside))
+        certificate = replace(certificate, preferent_size=size, headline=["preferent"])
         return _with_two_class_bounds(certificate, model, training)
 
     def size(self, model: Any) -> int:

@@ -68,6 +68,11 @@ class Certificate(Part, frozen=True, kw_only=True):
     candidates: Annotated[int, Meta(ge=1, le=2**31)] = 1  # settings that tuning chose among
     learned_weights: bool = False  # class weights came from the counted rows, unpaid for
 
+    @property
+    def claims_a_bound(self) -> bool:
+        """Whether it holds more than the reasons why there is none."""
+        return self != Certificate(obstacles=self.obstacles)
+
     def __post_init__(self) -> None:
         counts = [self.errors, self.preferent_size or 0]
         if self.compression is not None:

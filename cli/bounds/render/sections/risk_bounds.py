@@ -1,8 +1,10 @@
 """Each classifier's headline bound beside its other figures, then every bound's ingredients."""
 
+import math
 from collections import defaultdict
 from collections.abc import Sequence
 
+from bounds.analysis.estimates import TRAINING_PART
 from bounds.analysis.findings import DatasetFindings
 from bounds.analysis.risk_bounds import TEST_SET, Bound
 from bounds.render.document import Block, Column, Heading, Paragraph, Table
@@ -18,8 +20,17 @@ _LABELS = {
 }
 _WORST_CASE = (
     "A bound is a worst case, not an estimate: the true error is at most this, and usually far "
-    "less. Kinds of bound differ in how loose they are, so do not rank classifiers by them. Each "
-    "holds on its own, not for the best of several classifiers."
+    "less. Kinds of bound differ in how loose they are, so do not rank classifiers by them."
+)
+# The warnings about a data set that put the independence of its rows in doubt.
+_REPEATS = {"duplicates", "near_duplicates", "shared_with_test"}
+_REPEATED = (
+    "Some rows repeat others, exactly or nearly. Unless they are separate cases, no bound below "
+    "holds: delete the copies, or set `group`."
+)
+_OTHER_STAKES = (
+    "These bounds are on the plain error at the class shares of these rows, whatever the `metric` "
+    "or `prevalence`."
 )
 
 
@@ -30,12 +41,37 @@ def blocks(found: DatasetFindings) -> list[Block]:
         return [Heading("Risk bounds"), *reasons] if reasons else []
     return [
         Heading(f"Risk bounds ({level(found.options.confidence)}, one-sided)"),
-        Paragraph(_WORST_CASE, "note"),
+        *_cautions(found, given),
         *_side_by_side(found, given),
         _ingredients(given),
         *_key(given),
         *reasons,
     ]
+
+
+def _cautions(found: DatasetFindings, given: Sequence[Bound]) -> list[Block]:
+    """What a reader must know before quoting any of these numbers."""
+    manifest, metric = found.experiment.manifest, found.entry.metric
+    sentences = [_WORST_CASE]
+    if (rivals := len(manifest.classifiers)) > 1:
+        joint = _confidence((1 - manifest.confidence) / rivals)
+        sentences.append(
+            f"Each holds on its own: if you choose among the {rivals:,} classifiers by their "
+            f"results, {level(manifest.confidence)} takes `--confidence {joint}`."
+        )
+    if metric.name != "error" or metric.prevalence is not None:
+        sentences.append(_OTHER_STAKES)
+    cautions: list[Block] = [Paragraph(" ".join(sentences), "note")]
+    repeats = any(each.kind in _REPEATS for each in found.entry.warnings)
+    if repeats and any(each.basis == "guaranteed" for each in given):
+        cautions.append(Paragraph(_REPEATED, "warning"))
+    return cautions
+
+
+def _confidence(delta: float) -> float:
+    """1 - delta, with delta rounded down to two digits."""
+    scale = 10 ** (1 - math.floor(math.log10(delta)))
+    return float((scale - math.floor(round(delta * scale, 6))) / scale)
 
 
 def _label(bound: Bound) -> str:
@@ -67,6 +103,7 @@ def _side_by_side(found: DatasetFindings, given: Sequence[Bound]) -> list[Block]
         cells[column] = [_upper(first.get(name)) for name in names]
     crossed = [each for each in found.estimates if each.folds is not None]
     if crossed:
+        crossed.sort(key=lambda each: each.estimator != found.recommendation.estimator)
         errors = {e.classifier: e.error for e in crossed if e.estimator == crossed[0].estimator}
         column = Column(f"{crossed[0].estimator} estimate", numeric=True)
         cells[column] = [percent(errors.get(name)) for name in names]
@@ -97,15 +134,17 @@ def _ingredients(given: Sequence[Bound]) -> Table:
 
 def _key(given: Sequence[Bound]) -> list[Block]:
     bases = " or ".join(dict.fromkeys(str(each.basis) for each in given))
-    sentences = [f"Basis: {bases}. * marks the bound to quote."]
+    sentences = [f"Basis: {bases}. * marks each classifier's headline bound."]
     if any(each.method != TEST_SET for each in given):
         sentences.append(
-            "Training-set bounds are about the classifier fitted on all rows. They count all rows "
-            "but those that set the preprocessing; kept is the compression set (under preferent, "
-            "with the errors), and bits the length of the message."
+            "Training-set bounds are about the classifier fitted on all rows, which the kept rows "
+            "and a message of so many bits describe. They do not count the rows that set the "
+            "preprocessing. Under preferent, kept includes the errors; under compression and its "
+            "looser form, Theorem 2, the errors are those outside the kept rows."
         )
     for estimator, about in {e.estimator: e.about for e in given if e.method == TEST_SET}.items():
-        sentences.append(f"The {estimator} bound is the exact binomial one, about {about}.")
+        other = ", not the one that is shipped" if about == TRAINING_PART else ""
+        sentences.append(f"The {estimator} bound is the exact binomial one, about {about}{other}.")
     if paying := {e.classifier: e.choices for e in given if e.headline and (e.choices or 1) > 1}:
         paid = listed([f"{name} ({choices})" for name, choices in paying.items()])
         sentences.append(f"Paid for being the best of several: {paid}.")
