@@ -78,6 +78,26 @@ def test_a_certificate_that_is_consistent_but_not_what_fitting_finds_exits_1(she
     assert "fitted afresh" in shell("verify", "results", exit=1).stdout
 
 
+def test_a_forged_tree_whose_branch_leads_back_to_its_root_exits_1(shell):
+    file = run(shell, one=CLASSIFIERS["tree"])
+    stored = json.loads(file.read_text())
+    message = stored["certificate"]["compression"]["message"]
+    del message["features"][-1], message["classes"][-1]
+    file.write_text(json.dumps(stored | {"versions": {"numpy": "0.1"}}))
+    text = " ".join(shell("verify", "results", exit=1).stdout.split())
+    assert "fitted with numpy 0.1" in text
+
+
+def test_a_certificate_of_a_classifier_that_cannot_be_fitted_exits_3(shell):
+    file = run(shell, one=CLASSIFIERS["picked"])
+    manifest = next(path for path in file.parents[1].glob("*.json"))
+    stored = json.loads(manifest.read_text())
+    base = {"family": "sklearn.naive_bayes.MultinomialNB"}  # it refuses negative numbers
+    stored["config"]["classifiers"]["one"]["base"] = base
+    manifest.write_text(json.dumps(stored))
+    assert "cannot be fitted again" in shell("verify", "results", exit=3).stdout
+
+
 def test_a_certificate_given_to_a_classifier_that_has_none_exits_1(shell):
     file = run(shell, one={"family": "knn"})
     forged = {"rows": 30, "preferent_size": 0, "headline": ["preferent"]}

@@ -1,26 +1,30 @@
 """`bounds verify`: check stored certificates against the data."""
 
 import math
-import warnings
 from collections.abc import Iterator
 from dataclasses import replace
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import msgspec
+from threadpoolctl import threadpool_limits
 
 from bounds.analysis.options import Options
 from bounds.analysis.risk_bounds import risk_bounds
+from bounds.analysis.statements import sentences
 from bounds.analysis.verification import Status, Verification
 from bounds.data.dataset import Dataset
 from bounds.errors import BoundsError, ResultsError
+from bounds.experiment.manifest import versions
 from bounds.experiment.reload import DataChanged, Reloaded, reload_dataset
 from bounds.families.certify import certify, rebuild
 from bounds.families.classifier import Classifier
 from bounds.families.fitting import Fitted
+from bounds.families.predicting import Outcome, watched
 from bounds.families.table import FAMILIES, find_family
 from bounds.families.tuning import fit
-from bounds.store.certificate import Certificate
+from bounds.render.wording import listed
 from bounds.store.experiment import Evaluation, StoredExperiment
 from bounds.store.folder import Folder
 from bounds.store.reading import read_results
@@ -92,15 +96,20 @@ class _Audit:
             classifier = self._reloaded.classifier(name)
         except BoundsError as error:
             return "altered" if isinstance(error, DataChanged) else "unchecked", str(error)
-        named = self._reloaded.named
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # the run has reported them
+        named, run, outcome = self._reloaded.named, stored.runs[0], Outcome(classifier)
+        for module in classifier.family.imports:  # first, so that their threads are limited too
+            import_module(module)
+        # One thread, as in `run`: sums in another order could end in another fit.
+        with threadpool_limits(1), watched([outcome]):
             fault = _misdescribed(stored, named.dataset, named.sampling) or _fault(
-                classifier, named.dataset, self.experiment.manifest.seed, stored.runs[0]
+                classifier, named.dataset, self.experiment.manifest.seed, run
             )
+        if outcome.failure is not None:
+            return "failed", f"It cannot be fitted again. {outcome.failure}"
         if fault is None:
             return "verified", None
-        return "altered", f"{fault} To mend it, delete {self._file(name)} and run the config again."
+        advice = f"To mend it, delete {self._file(name)} and run the config again."
+        return "altered", sentences(fault, _other_libraries(run), advice)
 
     def _file(self, name: str) -> Path:
         return Folder(self.experiment.folder).file(Run, self.estimator.runs[name])
@@ -117,8 +126,7 @@ def _is_certified(entry: ClassifierEntry) -> bool:
 
 
 def _claims_a_bound(run: Run) -> bool:
-    certificate = run.certificate
-    return certificate is not None and certificate != Certificate(obstacles=certificate.obstacles)
+    return run.certificate is not None and run.certificate.claims_a_bound
 
 
 def _misdescribed(stored: Evaluation, dataset: Dataset, sampling: str) -> str | None:
@@ -130,19 +138,27 @@ def _misdescribed(stored: Evaluation, dataset: Dataset, sampling: str) -> str | 
 
 
 def _fault(classifier: Classifier, dataset: Dataset, seed: int, run: Run) -> str | None:
+    # A preferent bound is a theorem about the procedure, and `predict` ships what it gives: so
+    # the certificate must be the one that fitting finds. Asking that first also keeps a forged
+    # message, such as a tree with a loop, away from the reconstruction function.
+    if fault := _disagreement(fit(classifier, dataset, seed), classifier, dataset, run):
+        return f"The classifier fitted afresh {fault}."
     certificate = run.certificate
-    if certificate is not None and certificate.compression is not None:
-        try:
-            rebuilt = rebuild(classifier, (run.chosen or [0])[0], certificate, dataset, seed)
-            fault = _disagreement(rebuilt, classifier, dataset, run)
-        except (ValueError, LookupError, ArithmeticError):
-            return "The compression set and message describe no classifier."
-        if fault:
-            return f"The classifier rebuilt from the certificate {fault}."
-    # A preferent bound is a theorem about the procedure, and `predict` ships what it gives:
-    # so a certificate that is consistent in itself must also be the one that fitting finds.
-    fault = _disagreement(fit(classifier, dataset, seed), classifier, dataset, run)
-    return fault and f"The classifier fitted afresh {fault}."
+    if certificate is None or certificate.compression is None:
+        return None
+    rebuilt = rebuild(classifier, (run.chosen or [0])[0], certificate, dataset, seed)
+    fault = _disagreement(rebuilt, classifier, dataset, run)
+    return fault and f"The classifier rebuilt from the certificate {fault}."
+
+
+def _other_libraries(run: Run) -> str | None:
+    installed = versions()
+    used = [
+        f"{library} {version}"
+        for library, version in run.versions.items()
+        if library != "python" and version != installed.get(library)
+    ]
+    return f"It was fitted with {listed(used)}, which may be the cause." if used else None
 
 
 def _disagreement(fitted: Fitted, classifier: Classifier, dataset: Dataset, run: Run) -> str | None:
