@@ -26,6 +26,7 @@ from bounds.workflows.refits import planned
 _SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2)  # of each training part, below the whole of it
 _FEWEST_ROWS = 8
 _FEW = 0.05  # of the units, removed to measure stability
+_MOST_REMOVED = 50
 _WHOLE_STEPS = (1, 2, 4, 8, 16, 32)
 _REAL_STEPS = (0.01, 0.1, 1.0, 10.0, 100.0)
 
@@ -109,7 +110,7 @@ def plan_curves(named: NamedDataset, classifiers: Sequence[Classifier], seed: in
     everything = np.arange(rows)
     sizes.append(size(splits, Split(everything, everything, role="apparent")))
 
-    few = max(1, round(_FEW * len(units)))
+    few = min(max(1, round(_FEW * len(units))), _MOST_REMOVED)
     first = [split for split in shrunk(less=few) if split.repeat == 0]
     nearest = Classifier("1-NN", FAMILY, KnnSettings(k=1, metric="euclidean"))
     return CurvePlan(
