@@ -161,6 +161,18 @@ def test_a_refit_that_predicts_otherwise_is_refused(shell):
     assert "not the classifier" in shell("predict", "results", "data.csv", exit=2).stderr
 
 
+def test_a_refit_with_another_compression_set_is_refused(shell):
+    shell.blobs()
+    knn(shell, condensed_nn=None)
+    shell("predict", "results", "data.csv")
+    for path in Path("results").rglob("runs/*.json"):
+        record = json.loads(path.read_text())
+        if "certificate" in record:
+            record["certificate"]["compression"]["rows"].pop()
+            path.write_text(json.dumps(record))
+    assert "not the classifier" in shell("predict", "results", "data.csv", exit=2).stderr
+
+
 def test_the_default_is_the_recommended_classifier_if_there_is_one(shell):
     shell.blobs(gap=5)
     knn(shell, majority=None, knn={"k": 3})

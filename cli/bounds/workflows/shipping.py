@@ -9,15 +9,18 @@ from threadpoolctl import threadpool_limits
 
 from bounds.analysis.findings import recommendation_for
 from bounds.errors import BoundsError, ResultsError, suggest
+from bounds.experiment.datasets import NamedDataset
 from bounds.experiment.manifest import versions
 from bounds.experiment.plain_values import plain
 from bounds.experiment.reload import reload_dataset
+from bounds.families.certify import certify
 from bounds.families.exported import Exported
 from bounds.families.fitting import Fitted
 from bounds.families.predicting import Outcome, watched
 from bounds.families.tuning import fit
 from bounds.render.wording import listed
 from bounds.stats.arrays import Floats, Ints
+from bounds.store.certificate import Compression
 from bounds.store.experiment import Results, StoredExperiment
 from bounds.store.reading import read_results
 
@@ -60,7 +63,7 @@ def refit(folder: Path, dataset: str | None, classifier: str | None) -> Refit:
         predicted = fitted.predict(rows.x)
     if outcome.failure is not None:
         raise ResultsError(f"{name} cannot be fitted on '{dataset}'. {outcome.failure}")
-    checked = _check(experiment, dataset, name, fitted, predicted)
+    checked = _check(experiment, reloaded.named, name, fitted, predicted)
     source = reloaded.file.config.datasets[dataset]
     paths = [
         reloaded.file.folder / each.expanduser() for each in (source.path, source.test) if each
@@ -109,25 +112,34 @@ def _classifier(experiment: StoredExperiment, dataset: str, wanted: str | None) 
 
 
 def _check(
-    experiment: StoredExperiment, dataset: str, name: str, fitted: Fitted, predicted: Ints
+    experiment: StoredExperiment, named: NamedDataset, name: str, fitted: Fitted, predicted: Ints
 ) -> bool:
     """Refuse a fit that is not the one that was judged. Returns whether predictions could tell."""
     checked, everything = False, list(range(len(predicted)))
-    for evaluation in (each for each in experiment.evaluations if each.dataset.name == dataset):
+    for evaluation in (each for each in experiment.evaluations if each.dataset.name == named.name):
         for entry, run in zip(evaluation.classifiers, evaluation.runs, strict=True):
             if entry.name != name:
                 continue
             same = run.deploy == (plain(fitted.classifier.choice) or None)
+            if run.certificate and run.certificate.compression:
+                same = same and _rebuilds_alike(fitted, named, run.certificate.compression)
             for split, stored in zip(evaluation.splits, run.predictions, strict=True):
                 if split.train == everything and not split.on_test_file:
                     checked, same = True, same and np.array_equal(predicted[split.test], stored)
             if not same:
                 raise ResultsError(
                     f"{name}, fitted again, is not the classifier that the results are about: it "
-                    "predicts or tunes otherwise. Either it is not seeded, or a library has "
-                    "changed. Run the config again into a new folder."
+                    "predicts, tunes or compresses otherwise. Either it is not seeded, or a "
+                    "library has changed. Run the config again into a new folder."
                 )
     return checked
+
+
+def _rebuilds_alike(fitted: Fitted, named: NamedDataset, stored: Compression) -> bool:
+    """Training predictions say little of a family that goes on until it gets every row right."""
+    certificate = certify(fitted, named.dataset)
+    found = certificate.compression if certificate else None
+    return found is not None and (found.rows, found.message) == (stored.rows, stored.message)
 
 
 def _drift(experiment: StoredExperiment, dataset: str, name: str) -> list[str]:
