@@ -149,6 +149,13 @@ def test_one_positive_row_leaves_a_wide_interval_and_no_nan(shell, found, low, h
     assert "nan" not in words(shell).lower()
 
 
+def test_a_test_file_without_a_class_gives_no_balanced_error(shell):
+    test = shell.table("test.csv", np.zeros((9, 2)), ["good"] * 9)
+    report = reported(shell, shell.blobs(), NEAREST, ["test"], {"test": test, "positive": "bad"})
+    known = {each["metric"] for each in report["metrics"] if each["value"] is not None}
+    assert known == {"false_alarm_rate"}
+
+
 def test_cost_and_predictive_values_are_at_the_real_prevalence(shell):
     y = np.repeat([1, 0], [100, 200])
     predicted = y ^ np.isin(np.arange(300), [*range(10), *range(100, 110)])

@@ -52,6 +52,14 @@ def test_an_undecided_check_asks_for_the_rows_that_plan_does(shell):
     assert "234 test rows" in shell("plan", "--max-error", 0.05, "--expected-error", 0.02).stdout
 
 
+def test_an_estimate_at_the_limit_still_gets_a_size_and_its_premise(shell):
+    scored(shell, 100, a=range(5), b=range(5, 10))
+    rate, tie = checked(shell, "--classifier a --max-error 0.05 --better-than b", 4)
+    assert rate["assumed"] == pytest.approx(0.05 - np.sqrt(0.05 * 0.95 / 100))
+    assert tie["assumed"] == pytest.approx(-np.sqrt(0.1 / 100))
+    assert min(rate["rows_needed"], tie["rows_needed"]) > 400
+
+
 def test_looks_are_paid_for(shell):
     scored(shell, 299, a=[])
     [found] = checked(shell, "--max-error 0.01 --looks 10", 4)

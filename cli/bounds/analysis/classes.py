@@ -109,7 +109,7 @@ def by_class(
             basis=found.basis,
             note=found.note,
         )
-        for metric, found in _measures(evaluation.dataset.metric, classes, rates, options)
+        for metric, found in _measures(evaluation, classes, rates, options)
         for name, (value, low, high) in zip(losses.names, _numbers(found), strict=True)
     ]
     return errors, measures
@@ -137,16 +137,19 @@ def _confusion(evaluation: Evaluation, losses: Losses) -> Floats:
 
 
 def _measures(
-    stakes: Metric, classes: list[Losses], rates: list[Intervals], options: Options
+    evaluation: Evaluation, classes: list[Losses], rates: list[Intervals], options: Options
 ) -> Iterator[tuple[MeasureName, Intervals]]:
     def weighed(metric: Metric) -> Intervals:
         return intervals(classes[0].by(metric), options.delta, options.method)
 
+    stakes = evaluation.dataset.metric
     positive = stakes.positive if len(classes) == 2 else None
     if positive is not None:
         yield "miss_rate", rates[positive]
         yield "false_alarm_rate", rates[1 - positive]
-    yield "balanced_error", weighed(Metric("balanced_error"))
+    # A test file may lack a class, and the mean over the others is no balanced error.
+    unknown = [rates[code] for code in sorted(set(evaluation.labels.y)) if classes[code].untested]
+    yield "balanced_error", unknown[0] if unknown else weighed(Metric("balanced_error"))
     if stakes.costs is not None:
         yield "cost", weighed(replace(stakes, name="cost"))
     if positive is not None and stakes.prevalence is not None:

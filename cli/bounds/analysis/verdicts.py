@@ -7,7 +7,7 @@ needs just one disproven, so those limits share the level. Looks share it both w
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from math import ceil, isnan
+from math import isnan
 from typing import Literal
 
 from msgspec import Struct, structs
@@ -15,16 +15,14 @@ from msgspec import Struct, structs
 from bounds.analysis.claims import Claim
 from bounds.analysis.gauges import Gauge, Reading, gauge, metric_of
 from bounds.analysis.losses import Losses
+from bounds.analysis.outlook import Outlook, outlook
 from bounds.analysis.statements import sentences
-from bounds.stats import planning
 from bounds.stats.basis import Basis
 from bounds.stats.metric import Metric, MetricName
 from bounds.store.experiment import Evaluation
 
 Verdict = Literal["run_failed", "disproven", "undecided", "proven"]
 _PRECEDENCE: tuple[Verdict, ...] = ("run_failed", "disproven", "undecided", "proven")
-
-POWER = 0.8  # of the fresh test set that an undecided claim asks for
 
 _NO_PROOF = "A textbook bound is no proof; --allow-textbook lets it decide."
 _NO_LOWER_LIMIT = "A training-set bound can prove a limit, never disprove it: add cv or a test set."
@@ -51,7 +49,8 @@ class Judgement(Struct, frozen=True, kw_only=True):
     method: str | None = None
     basis: Basis | None = None
     about: str | None = None
-    rows_needed: int | None = None  # in a fresh test set, if `value` is the truth
+    rows_needed: int | None = None  # in a fresh test set, if `assumed` is the truth
+    assumed: float | None = None
     note: str | None = None
 
 
@@ -95,9 +94,7 @@ def judge(claims: Sequence[Claim], confidence: float, plan: bool = True) -> Gate
             found = _judged(found, claim, by, delta, len(claims))
             if plan and found.verdict == "undecided" and found.value is not None:
                 tail = delta / claim.check.looks
-                rows = _rows_needed(by, found.value, claim.limit, tail, len(claims))
-                note = sentences(_of_one_class(by, rows), found.note)
-                found = structs.replace(found, rows_needed=rows, note=note)
+                found = _planned(found, outlook(by, found.value, claim.limit, tail, len(claims)))
         judgements.append(found)
     return Gate(confidence, judgements)
 
@@ -132,6 +129,13 @@ def _judged(blank: Judgement, claim: Claim, by: Gauge, delta: float, claims: int
     )
 
 
+def _planned(found: Judgement, ahead: Outlook | None) -> Judgement:
+    if ahead is None:
+        return found
+    note = sentences(ahead.note, found.note)
+    return structs.replace(found, rows_needed=ahead.rows, assumed=ahead.assumed, note=note)
+
+
 def _proves(reading: Reading, claim: Claim, tail: float) -> bool:
     if reading.p is not None:
         return reading.value < 0 and reading.p <= tail
@@ -159,40 +163,6 @@ def _margin_advice(claim: Claim) -> str | None:
     if claim.limit == 0 and claim.requirement != "better_than":
         return "With no margin, only a better classifier can pass: add one, as in --margin 0.02."
     return None
-
-
-def _rows_needed(by: Gauge, value: float, limit: float, tail: float, claims: int) -> int | None:
-    """To prove the claim if the estimate meets it, and else to disprove it."""
-    if by.losses is None:
-        return None
-    losses = by.losses
-    value, limit = value / losses.scale, limit / losses.scale
-    if value > limit:
-        tail /= claims
-    if by.disagreement is None:
-        below = (limit, value) if value < limit else (1 - limit, 1 - value)
-        planned = planning.rows_for_power(*below, POWER, tail)
-        units = None if planned is None else planned[0]
-    else:
-        disagreement = max(by.disagreement, abs(value))
-        if limit == 0:
-            units = planning.rows_for_difference(abs(value), disagreement, POWER, tail)
-        else:
-            sign = 1 if value < limit else -1
-            units = planning.rows_for_margin(sign * limit, sign * value, disagreement, POWER, tail)
-    if units is None:
-        return None
-    rows = ceil(round(units * int(losses.trials.class_counts.sum()) / losses.units, 3))
-    return rows if rows <= planning.MOST_ROWS else None
-
-
-def _of_one_class(by: Gauge, rows: int | None) -> str | None:
-    """A test set may be collected class by class, which saves labels where one is rare."""
-    if rows is None or by.losses is None or by.losses.aspect != "class":
-        return None
-    trials, code = by.losses.trials, by.losses.class_weights.argmax()
-    counted = round(rows * trials.class_counts[code] / trials.class_counts.sum())
-    return f"Only its {counted:,} '{trials.outline.classes[code]}' rows count."
 
 
 def _number(value: float) -> float | None:

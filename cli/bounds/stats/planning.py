@@ -10,7 +10,6 @@ from bounds.stats.arrays import Floats, Mask
 from bounds.stats.limits import normal_quantile
 
 MOST_ROWS = 10_000_000  # a need beyond this is reported as none that can be met
-_EXACT_ERRORS = 20_000  # up to this many allowed errors, every count is tried
 
 
 def _least(enough: Callable[[Floats], Mask], too_few: Floats) -> Floats:
@@ -39,7 +38,7 @@ def _least_rows(enough: Callable[[float], bool]) -> int | None:
 def at_most(errors: Floats | float, rows: Floats | float, rate: float) -> Floats:
     """The probability of so many errors or fewer."""
     spare = np.maximum(rows - errors, 1)
-    return np.where(errors < rows, special.betaincc(errors + 1, spare, rate), 1.0)
+    return np.where(errors < rows, special.betainc(spare, errors + 1, 1 - rate), 1.0)
 
 
 def _rows_by_errors(limit: float, errors: Floats, tail: float) -> Floats:
@@ -65,9 +64,10 @@ def rows_for_power(limit: float, rate: float, power: float, tail: float) -> tupl
     about = limit * (max(reach, 0) / (limit - rate)) ** 2  # errors, by the normal approximation
     if about > limit * MOST_ROWS:
         return None
-    start = 0 if about < _EXACT_ERRORS else int(0.99 * about)
+    # The approximation is far closer than this, so no smaller plan is passed over.
+    start = max(0, int(about - 10 * np.sqrt(about) - 10))
     while True:
-        errors = np.arange(start, start + 256, dtype=np.float64)
+        errors = np.arange(start, start + 64, dtype=np.float64)
         rows = _rows_by_errors(limit, errors, tail)
         over = (at_most(errors, rows, rate) >= power) | (rows > MOST_ROWS)
         if over.any():

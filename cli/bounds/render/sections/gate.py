@@ -4,7 +4,8 @@ from collections import Counter
 from xml.etree import ElementTree
 
 from bounds.analysis.estimates import ALL_ROWS
-from bounds.analysis.verdicts import POWER, Gate, Judgement, Verdict
+from bounds.analysis.outlook import POWER
+from bounds.analysis.verdicts import Gate, Judgement, Verdict
 from bounds.render.json_format import FORMAT, as_json
 from bounds.render.sections.decision import NAMES
 from bounds.render.wording import amount, counted, level, printable
@@ -117,12 +118,12 @@ def _numbers(each: Judgement) -> list[str]:
 
 
 def _outlook(each: Judgement) -> str | None:
-    if each.value is None or each.verdict != "undecided":
+    if each.rows_needed is None or each.assumed is None:
         return None
-    if each.rows_needed is None:
-        return "It is too near the limit for any test set to settle."
-    end = "pass" if each.value < each.limit else "fail"
+    end = "pass" if each.assumed < each.limit else "fail"
+    truth = amount(each.assumed, each.metric, signed=each.against is not None)
+    premise = "the estimate is right" if each.assumed == each.value else f"the truth is {truth}"
     return (
         f"A fresh test set of about {counted(each.rows_needed, 'row')} would settle it "
-        f"({POWER:.0%} likely to {end}, if the estimate is right)."
+        f"({POWER:.0%} likely to {end}, if {premise})."
     )
