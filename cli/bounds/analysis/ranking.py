@@ -12,6 +12,7 @@ from bounds.analysis.comparisons import Verdict
 from bounds.analysis.options import Options
 from bounds.analysis.ranked_errors import RankedErrors, ranked_errors
 from bounds.analysis.selection import Selection
+from bounds.analysis.statements import sentences
 from bounds.stats import ranks
 from bounds.stats.arrays import Floats, Mask
 from bounds.stats.basis import Basis
@@ -46,6 +47,7 @@ class RankTest(Across, frozen=True, kw_only=True):
     too_few: bool
     method: str = "friedman"
     basis: Basis = _BASIS
+    note: str | None = None  # what was left out, and why
 
 
 class Rank(Across, frozen=True, kw_only=True):
@@ -93,7 +95,7 @@ def rankings(
     """One for each experiment with several classifiers and three or more selected data sets."""
     tables = {each.name: ranked_errors(each, selection) for each in experiments}
     return [
-        _ranking(name, table, options.delta, selection)
+        rank(name, table, options.delta, selection)
         if table.suffices
         else Ranking(name, None, [], [], table.notes)
         for name, table in tables.items()
@@ -123,13 +125,12 @@ def groups(differ: Mask) -> list[range]:
     return found
 
 
-def _ranking(experiment: str, table: RankedErrors, delta: float, selection: Selection) -> Ranking:
+def rank(experiment: str, table: RankedErrors, delta: float, selection: Selection) -> Ranking:
     """All classifiers are ranked and tested before the filter, which thus changes no number."""
     means = ranks.mean_ranks(table.errors)
     order = np.argsort(means, kind="stable")
     names, means, errors = [table.classifiers[at] for at in order], means[order], table.errors
-    across = Across(experiment=experiment, estimator=table.estimator)
-    test = _test(across, table.datasets, means, delta)
+    test = _test(experiment, table, means, delta)
     compared = _comparisons(test, names, errors[:, order], delta)
     kept = {name: place for place, name in enumerate(filter(selection.has_classifier, names))}
     shown = [pair for pair in compared if pair.a in kept and pair.b in kept]
@@ -154,13 +155,13 @@ def _ranking(experiment: str, table: RankedErrors, delta: float, selection: Sele
     return Ranking(experiment, test, listed, shown, table.notes)
 
 
-def _test(across: Across, datasets: list[str], means: Floats, delta: float) -> RankTest:
-    count = len(means)
+def _test(experiment: str, table: RankedErrors, means: Floats, delta: float) -> RankTest:
+    count, datasets = len(means), table.datasets
     friedman = ranks.friedman(means, len(datasets))
     needed = ranks.fewest_datasets(count * (count - 1) // 2, delta)
     return RankTest(
-        experiment=across.experiment,
-        estimator=across.estimator,
+        experiment=experiment,
+        estimator=table.estimator,
         datasets=datasets,
         classifiers=count,
         chi2=friedman.chi2,
@@ -171,6 +172,7 @@ def _test(across: Across, datasets: list[str], means: Floats, delta: float) -> R
         critical_difference=ranks.critical_difference(count, len(datasets), delta),
         datasets_needed=needed,
         too_few=len(datasets) < needed,
+        note=sentences(*table.notes),
     )
 
 

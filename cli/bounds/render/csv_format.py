@@ -2,6 +2,7 @@
 
 import csv
 import io
+from functools import cache
 
 import msgspec
 
@@ -19,17 +20,24 @@ def render(findings: Findings, detail: Detail) -> str:
     file = io.StringIO()
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(["list", *fields, "confidence"])
+    text = cache(_text)  # names and notes recur in every pair
     for name, rows in lists.items():
-        blank = dict.fromkeys(fields, "")
+        blank = dict.fromkeys(fields)
         for row in rows:
-            cells = blank | {key: _cell(getattr(row, key)) for key in row.__struct_fields__}
+            cells = blank | {
+                key: text(value) if isinstance(value, str) else _other(value)
+                for key, value in msgspec.structs.asdict(row).items()
+            }
             writer.writerow([name, *cells.values(), findings.options.confidence])
     return file.getvalue()
 
 
-def _cell(value: object) -> str:
-    """Text as it is, and all else as in JSON."""
-    if isinstance(value, str):
-        return inert(printable(value))
-    text = msgspec.json.encode(value).decode()
-    return "" if text == "null" else printable(text)
+def _text(text: str) -> str:
+    return inert(printable(text))
+
+
+def _other(value: object) -> object:
+    """A number as it is, and truth values, lists and mappings as in JSON."""
+    if value is None or isinstance(value, float):
+        return value if value == value else None
+    return printable(msgspec.json.encode(value).decode())

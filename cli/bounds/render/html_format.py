@@ -15,7 +15,7 @@ from bounds.render.wording import printable
 # Should any text ever escape its escaping, it can still neither run nor fetch.
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
 _LONG_NAME = 18  # beyond it a name may break anywhere
-_PHONE_LINE = 52  # characters
+_PHONE_LINE = 50  # characters
 _MOST_LINKS = 40
 
 
@@ -91,7 +91,11 @@ def _block(block: Block, place: int) -> str:
 
 def _table(table: Table) -> str:
     columns, cells = table.text_only()
-    longest = [max((len(row[i]) for row in cells), default=0) for i in range(len(columns))]
+    # A title breaks between its words.
+    longest = [
+        max(map(len, ["", *column.title.split(), *(row[place] for row in cells)]))
+        for place, column in enumerate(columns)
+    ]
     kinds = [
         ' class="number"' if column.numeric else ' class="long"' if length > _LONG_NAME else ""
         for column, length in zip(columns, longest, strict=True)
@@ -117,7 +121,7 @@ def _table(table: Table) -> str:
 def _stacking(table: Table, longest: Sequence[int]) -> str:
     """On a phone, a wide table has its names above its numbers, so that no verdict is cut off."""
     names = table.name_columns()
-    others, width = len(longest) - names, sum(max(each, 5) + 2 for each in longest)
+    others, width = len(longest) - names, sum(each + 2 for each in longest)
     if width > _PHONE_LINE and (names == 1 or (names == 2 and others > 2)):
         return f' data-names="{names}" style="--others: {others}"'
     return ""

@@ -1,5 +1,8 @@
 """The order in which a report says things: the conclusion first."""
 
+from itertools import product
+from operator import attrgetter
+
 from bounds.analysis.findings import DatasetFindings, Findings
 from bounds.render import pictures
 from bounds.render.document import Block, Heading, Paragraph
@@ -85,13 +88,10 @@ def _details(found: DatasetFindings, detail: Detail) -> list[Block]:
 def _legend(findings: Findings) -> list[Block]:
     """What each basis in the report means."""
     fields = ("basis", "interval_basis", "selected_basis")
-    used = {
-        getattr(row, field)
-        for rows in findings.lists().values()
-        for field in fields
-        if rows and hasattr(rows[0], field)
-        for row in rows
-    }
+    used: set[str | None] = set()
+    for rows, field in product(findings.lists().values(), fields):
+        if rows and hasattr(rows[0], field):
+            used.update(map(attrgetter(field), rows))
     if any(each.curves for each in findings.datasets):
         used.add("textbook")
     meanings = [

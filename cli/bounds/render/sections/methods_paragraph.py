@@ -73,8 +73,8 @@ def _result(found: DatasetFindings) -> list[str]:
         f"{span(advice.low, advice.high, advice.metric)}, {allowing}{_BASES[advice.basis]})."
     ]
     return sentences + [
-        f"Taken alone, {each.about} has a true error of at most {percent(each.upper)} "
-        f"(one-sided {each.method} bound, {_BASES[each.basis]})."
+        f"Not allowing for the choice among classifiers, {each.about} has a true error of at most "
+        f"{percent(each.upper)} (one-sided {each.method} bound, {_BASES[each.basis]})."
         for each in found.bounds
         if each.classifier == advice.classifier and each.headline and each.basis
         if not each.vacuous
