@@ -1,6 +1,6 @@
 """The cells of the study. They, their seeds and the third held back were fixed before any ran."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from benchmarks.calibration.learners import FAST
 from benchmarks.calibration.populations import Gaussian, Grouped, Population, Real, Series
@@ -51,6 +51,11 @@ class Cell:
     @property
     def repetitions(self) -> int:
         return 1000 if self.learner in FAST else 200
+
+    def for_repetition(self, repetition: int) -> "Cell":
+        """To save time, all but the recommended estimator stop after 300 samples, or 100."""
+        in_full = repetition < (300 if self.learner in FAST else 100)
+        return self if in_full else replace(self, estimators=self.estimators[:1])
 
     @property
     def held_back(self) -> bool:

@@ -1,7 +1,7 @@
 """Apply the product's methods to the simulated samples, and count how often they are wrong."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import stats
@@ -14,13 +14,14 @@ from bounds.analysis.losses import Aspect
 from bounds.analysis.measured import LEVELS, Claim, scheme
 from bounds.analysis.trust import fragile_classes
 from bounds.stats import binomial
-from bounds.stats.arrays import Floats, Mask
-from bounds.stats.evidence import Pairs
+from bounds.stats.arrays import Floats, Ints, Mask
+from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.holm import holm
 from bounds.stats.limits import Limits
 
-# The methods that are studied on per-class and weighted rates too.
-_DEFAULTS = ("guarded", "exact_binomial", "mcnemar", "paired_difference_guaranteed")
+# Only the default methods are studied on per-class and weighted rates too.
+_ON_ONE_FIT = ("exact_binomial", "mcnemar", "paired_difference_guaranteed")
+_TRIED = np.array([SUBJECT, WEAK, BASELINE])
 _ROUNDING = 1e-12
 
 
@@ -105,7 +106,8 @@ def short(scores: list[Score]) -> list[Score]:
 
 def _studied(table: dict[str, methods.Method], seen: Observations) -> Iterator[methods.Method]:
     for method in table.values():
-        if method.suits(seen.design) and (seen.aspect == "error" or method.name in _DEFAULTS):
+        default = method.name in (_ON_ONE_FIT if seen.design.one_fit else ["guarded"])
+        if method.suits(seen.design) and (seen.aspect == "error" or default):
             yield method
 
 
@@ -115,23 +117,33 @@ def _misses(limits: Limits, truth: Floats) -> tuple[Mask, Mask]:
     return truth < low - _ROUNDING, truth > high + _ROUNDING
 
 
+def _among(seen: Observations, classifiers: Ints) -> tuple[Evidence, Floats]:
+    """The evidence and the truth of some classifiers of each sample."""
+    places = np.arange(len(seen.truth))[:, None] * seen.truth.shape[1] + classifiers
+    arrays = {
+        name: values[places.ravel()]
+        for name, values in vars(seen.evidence).items()
+        if isinstance(values, np.ndarray)
+    }
+    return replace(seen.evidence, **arrays), seen.truth.ravel()[places]
+
+
 def _of_rates(seen: Observations, delta: float) -> Iterator[Outcome]:
-    evidence, truth = seen.evidence, seen.truth
-    samples, classifiers = truth.shape
-    tried = [SUBJECT, WEAK, BASELINE]
-    winners = np.arange(samples), evidence.estimate.reshape(truth.shape).argmin(axis=1)
+    evidence, truth = _among(seen, _TRIED)
+    estimates = seen.evidence.estimate.reshape(seen.truth.shape)
+    winner, winner_truth = _among(seen, estimates.argmin(axis=1, keepdims=True))
     # The yardstick has all the sample's rows or groups, however many the estimator tests.
     units = float(seen.design.units)
-    exact = binomial.exact(evidence.estimate[SUBJECT::classifiers] * units, units, delta / 2)
+    exact = binomial.exact(estimates[:, SUBJECT] * units, units, delta / 2)
     for method in _studied(methods.INTERVALS, seen):
         low, high = method.compute(evidence, delta / 2)
-        width = (high - low)[SUBJECT::classifiers].mean() / (exact[1] - exact[0]).mean()
-        yield "interval", method.name, np.logical_or(*_misses((low, high), truth))[:, tried], width
-        below, above = _misses(method.compute(evidence, delta), truth)
-        yield "limit", method.name, np.hstack([below[:, tried], above[:, tried]]), np.nan
+        width = (high - low)[:: len(_TRIED)].mean() / (exact[1] - exact[0]).mean()
+        yield "interval", method.name, np.logical_or(*_misses((low, high), truth)), width
+        one_sided = _misses(method.compute(evidence, delta), truth)
+        yield "limit", method.name, np.hstack(one_sided), np.nan
         if seen.aspect == "error":
-            joint = _misses(method.compute(evidence, delta / 2 / classifiers), truth)
-            yield "winner", method.name, np.logical_or(*joint)[winners][:, None], np.nan
+            joint = method.compute(winner, delta / 2 / estimates.shape[1])
+            yield "winner", method.name, np.logical_or(*_misses(joint, winner_truth)), np.nan
 
 
 def pairs_of(seen: Observations) -> Pairs:

@@ -18,6 +18,7 @@ from benchmarks.calibration.learners import BASELINE, RIVAL, SUBJECT, TWIN, WEAK
 from bounds.analysis.losses import Aspect, Losses
 from bounds.analysis.statements import obstacle
 from bounds.analysis.trials import Design, Outline, Trials
+from bounds.analysis.wavering import wavering
 from bounds.data.dataset import Dataset
 from bounds.estimators.estimator import Estimator
 from bounds.estimators.split import Sample, Split
@@ -56,14 +57,17 @@ class Observations:
     class_weights: Floats
 
 
+_SUMMARISING = (Losses, Trials, wavering, Evidence, Observations)
+
 # By the estimator in words, and the name of the rate.
 Observed = dict[tuple[str, str], Observations]
 
 
 def observe(cell: Cell, batch: int, data: Path, cache: Path | None, size: int = BATCH) -> Observed:
     """One batch of a cell's samples. A change of method refits nothing that is in the cache."""
+    cell = cell.for_repetition(batch * BATCH)
     stem = f"{hashlib.sha256(repr((SEED, cell)).encode()).hexdigest()[:12]}-{batch}"
-    code = "".join(inspect.getsource(part) for part in (Losses, Trials, Evidence, Observations))
+    code = "".join(inspect.getsource(part) for part in _SUMMARISING)
     observed_file = f"{stem}-{hashlib.sha256(code.encode()).hexdigest()[:8]}.observed"
     if cache and (cache / observed_file).exists():
         return pickle.loads((cache / observed_file).read_bytes())

@@ -27,7 +27,8 @@ def worst(scores: list[Score], level: float = 0.95) -> Score:
 
 def result(scores: list[Score]) -> Result:
     poorest = worst(scores)
-    return Result(not short(scores), round(poorest.failure_rate, 3), poorest.cell.name)
+    missed = tuple(sorted({each.level for each in short(scores)}))
+    return Result(missed, round(poorest.failure_rate, 3), poorest.cell.name)
 
 
 def ranges(designs: Iterable[Design]) -> dict[str, Range]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bounds.analysis.trials import Trials
+from bounds.analysis.wavering import wavering
 from bounds.errors import ResultsError
 from bounds.stats.arrays import Floats, Ints, Mask
 from bounds.stats.bootstrap import point_632_plus
@@ -30,7 +31,7 @@ class Losses:
     names: tuple[str, ...]
     wrong: Floats  # classifiers by trials: 1 for a mistake
     predicted_shares: Floats  # classifiers by classes
-    wavering: Mask  # classifiers by classes: see `_wavering`
+    wavering: Mask  # classifiers by classes: the guesses of one that only guesses
     metric: Metric = Metric()  # noqa: RUF009 (frozen)
     only_class: int | None = None
 
@@ -54,7 +55,7 @@ class Losses:
         counts = [np.bincount(one[counted], minlength=classes) for one in predicted]
         shares = np.reshape(counts, (len(names), classes)) / counted.sum()
         wrong = (predicted != trials.truth).astype(np.float64)
-        return cls(trials, tuple(names), wrong, shares, _wavering(trials, predicted))
+        return cls(trials, tuple(names), wrong, shares, wavering(trials, predicted))
 
     def by(self, metric: Metric) -> "Losses":
         """The same mistakes, weighed by this metric."""
@@ -67,7 +68,8 @@ class Losses:
     def with_guess(self, name: str, code: int) -> "Losses":
         """With one more classifier, the last, which always guesses this class."""
         guesses = np.full((1, len(self.trials.row)), code)
-        return self.joined(Losses.from_predictions(self.trials, [name], guesses))
+        guess = Losses.from_predictions(self.trials, [name], guesses)
+        return self.joined(replace(guess, wavering=np.zeros_like(guess.wavering)))
 
     def joined(self, other: "Losses") -> "Losses":
         """With more classifiers, last, that were tested on the same rows in any splits."""
@@ -247,28 +249,3 @@ class Losses:
         held_out = self.evidence.held_out
         disagreement = np.clip(np.round(held_out[a] + held_out[b] - 2 * both, 12), 0, 1)
         return Pairs(self.evidence, a, b, disagreement)
-
-
-def _wavering(trials: Trials, predicted: NDArray[np.integer]) -> Mask:
-    """The classes guessed by a classifier that gives one class per fit, but not always the same.
-
-    The majority baseline does so on even classes. Fitted on all rows it will be one of those
-    guesses, not their average.
-    """
-    design, classes = trials.design, len(trials.outline.classes)
-    given, truth, split = (
-        predicted[:, trials.main],
-        trials.truth[trials.main],
-        trials.split[trials.main],
-    )
-    changes = given[:, 1:] != given[:, :-1]
-    constant_fits = changes.any(axis=1) & ~(changes & (split[1:] == split[:-1])).any(axis=1)
-    found = np.zeros((len(given), classes), dtype=bool)
-    for place in np.flatnonzero(constant_fits):
-        shares = np.bincount(given[place], minlength=classes) / len(truth)
-        error, chance = np.mean(given[place] != truth), 1 - shares[truth].mean()
-        # A split of one row or group looks constant anyhow; only error beyond chance tells then.
-        one_each = design.kind != "bootstrap" and design.folds >= design.units
-        if error > (chance + design.units**-0.5 if one_each else chance / 2):
-            found[place] = shares > 0
-    return found

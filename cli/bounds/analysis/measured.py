@@ -19,9 +19,17 @@ LEVELS = (0.90, 0.95, 0.99)
 class Result(msgspec.Struct, frozen=True, array_like=True):
     """How one claim of one method fared under one scheme."""
 
-    holds: bool  # no cell is significantly short, at any of the levels
+    missed: tuple[float, ...]  # the levels of which some cell is significantly short
     worst: float  # the largest share of failures in a cell, at 95%
     cell: str
+
+    def holds(self, claim: Claim, level: float) -> bool:
+        """A two-sided claim must hold every level; a one-sided one, those next to its own."""
+        if claim not in ("limit", "difference_limit"):
+            return not self.missed
+        below = max((each for each in LEVELS if each <= level), default=LEVELS[0])
+        above = min((each for each in LEVELS if each >= level), default=LEVELS[-1])
+        return below not in self.missed and above not in self.missed
 
 
 class Range(msgspec.Struct, frozen=True):

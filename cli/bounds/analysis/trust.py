@@ -38,7 +38,7 @@ def trust(losses: Losses, method: Method[Any], claim: Claim, delta: float) -> Tr
         return Trust("guaranteed")
     name = scheme(design)
     result = measured().results.get(key(name, losses.aspect, claim, method.name))
-    if result and not result.holds:
+    if result and not result.holds(claim, round(1 - delta, 9)):
         return Trust("textbook", _missed(method.name, claim, result))
     if method.basis == "textbook":
         return Trust("textbook", f"{method.name} is an approximation, known to miss its level.")
@@ -57,7 +57,7 @@ def best_bases(method: Method[Any], claim: Claim) -> dict[str, Basis]:
             return method.basis
         name = "holdout" if one_fit else "repeated_cv" if kind == "cv" else kind
         result = measured().results.get(key(name, "error", claim, method.name))
-        return "calibrated" if result and result.holds else "textbook"
+        return "calibrated" if result and not result.missed else "textbook"
 
     return {kind: best(kind) for kind in method.estimators}
 
@@ -70,11 +70,18 @@ def _theorem_applies(losses: Losses) -> bool:
 
 
 def _missed(name: str, claim: Claim, result: Result) -> str:
+    if 0.95 not in result.missed:
+        levels = " and ".join(f"{level:.0%}" for level in result.missed)
+        return (
+            f"{name} missed the {levels} level in the calibration study; {_worst(claim, result)}."
+        )
+    return f"{name} missed its level in the calibration study: {_worst(claim, result)}."
+
+
+def _worst(claim: Claim, result: Result) -> str:
     if claim == "test":
-        worst = f"gave up to {result.worst:.0%} false alarms at a nominal 5%"
-    else:
-        worst = f"covered as little as {1 - result.worst:.0%} at a nominal 95%"
-    return f"{name} missed its level in the calibration study, and {worst}."
+        return f"it gave up to {result.worst:.0%} false alarms at a nominal 5%"
+    return f"it covered as little as {1 - result.worst:.0%} at a nominal 95%"
 
 
 def fragile_classes(units: Ints, weights: Floats) -> Mask:

@@ -17,9 +17,26 @@ from bounds.stats.limits import Limits, Numbers, around, bisect, clipped, normal
 
 def exact(errors: Numbers, rows: Numbers, tail: float) -> Limits:
     """Clopper and Pearson (1934): the rates at which the binomial tail equals `tail`."""
-    low = special.betaincinv(errors, rows - errors + 1, tail)
-    high = special.betainccinv(errors + 1, rows - errors, tail)
-    return np.where(errors > 0, low, 0.0), np.where(errors < rows, high, 1.0)
+    return exact_lower(errors, rows, tail), exact_upper(errors, rows, tail)
+
+
+def exact_lower(errors: Numbers, rows: Numbers, tail: float) -> Floats:
+    """The lower limit of `exact`."""
+    low = _quantile(special.betaincinv, errors, rows - errors + 1, tail)
+    return np.where(errors > 0, low, 0.0)
+
+
+def exact_upper(errors: Numbers, rows: Numbers, tail: float) -> Floats:
+    """The upper limit of `exact`."""
+    high = _quantile(special.betainccinv, errors + 1, rows - errors, tail)
+    return np.where(errors < rows, high, 1.0)
+
+
+def _quantile(inverse: np.ufunc, a: Numbers, b: Numbers, tail: float) -> Floats:
+    """A beta quantile is slow and counts repeat, so each distinct one is computed once."""
+    shapes = np.asarray(a + 1j * b)
+    distinct, places = np.unique(shapes, return_inverse=True)
+    return np.reshape(inverse(distinct.real, distinct.imag, tail)[places], shapes.shape)
 
 
 def hoeffding(errors: Numbers, rows: Numbers, tail: float) -> Limits:
@@ -65,8 +82,8 @@ def wilson(errors: Numbers, rows: Numbers, tail: float) -> Limits:
 
 def jeffreys(errors: Numbers, rows: Numbers, tail: float) -> Limits:
     """Brown, Cai and DasGupta (2001)."""
-    low = special.betaincinv(errors + 0.5, rows - errors + 0.5, tail)
-    high = special.betainccinv(errors + 0.5, rows - errors + 0.5, tail)
+    low = _quantile(special.betaincinv, errors + 0.5, rows - errors + 0.5, tail)
+    high = _quantile(special.betainccinv, errors + 0.5, rows - errors + 0.5, tail)
     return np.where(errors > 0, low, 0.0), np.where(errors < rows, high, 1.0)
 
 

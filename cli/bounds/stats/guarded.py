@@ -3,17 +3,30 @@
 The constants were set on two thirds of the cells of the study in docs/calibration.md.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from bounds.stats import binomial, paired
-from bounds.stats.arrays import Floats
+from bounds.stats.arrays import Floats, Mask
 from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.limits import Limits
 
-# What the counts are divided by. The lower limit needs more, since fits on fewer rows err more.
-_UPPER, _LOWER, _DIFFERENCE = 1.5, 1.65, 2.0
-# And by this much more for a single shuffle, and for the rate of a class or a weighted one.
-_SINGLE, _BY_CLASS = 1.1, 1.1
+
+class _Divisors(NamedTuple):
+    """What counts are divided by. The lower limit needs more: fits on fewer rows err more."""
+
+    upper: float
+    lower: float
+    difference: float
+
+
+_REPEATED = _Divisors(upper=1.5, lower=1.65, difference=2.0)
+_SINGLE = _Divisors(upper=1.6, lower=2.0, difference=2.3)
+# The rate of one class, or a weighted one, also moves with the fit's leaning to a class.
+_BY_CLASS = 1.1
+# Added to the dispersion between periods, which a handful of them often understates.
+_FEW_PERIODS = 0.5
 # So few mistakes, or successes, may all be the work of the rows that were held out.
 _STRAY = 2
 # A class below this count, and a quarter of the sample, is learnt worse for each row held out.
@@ -23,29 +36,35 @@ _SMALL_CLASS = 10
 def interval(evidence: Evidence, tail: float) -> Limits:
     """The exact binomial interval on deflated counts, from the lowest reading to the highest."""
     units, readings = evidence.units, [*_readings(evidence), *evidence.guesses.T]
-    fewest = evidence.count(np.min(readings, axis=0))
+    fewest = evidence.count(np.min(readings, axis=0)) - _has_small_class(evidence)
     most = evidence.count(np.max(readings, axis=0))
-    fewest = fewest - (evidence.rarest < np.minimum(_SMALL_CLASS, units / 4))
     fewest = np.where(fewest > _STRAY, fewest, 0)
     most = np.where(units - most > _STRAY, most, units)
-    extra = _inflation(evidence)
-    low, _ = binomial.exact(fewest / (_LOWER * extra), units / (_LOWER * extra), tail)
-    _, high = binomial.exact(most / (_UPPER * extra), units / (_UPPER * extra), tail)
-    return low, high
+    divisors, inflation = _divisors(evidence), _inflation(evidence)
+    lower, upper = divisors.lower * inflation, divisors.upper * inflation
+    return (
+        binomial.exact_lower(fewest / lower, units / lower, tail),
+        binomial.exact_upper(most / upper, units / upper, tail),
+    )
 
 
 def test(pairs: Pairs) -> Floats:
     """McNemar's normal test on deflated counts, at the reading nearest to no difference."""
-    only_a, only_b = np.divide(pairs.counts(np.clip(0, *_extremes(pairs))), _divisor(pairs))
+    only_a, only_b = np.divide(pairs.counts(np.clip(0, *_extremes(pairs))), _pair_divisor(pairs))
     return paired.score_test(only_a, only_b)
 
 
 def difference(pairs: Pairs, tail: float) -> Limits:
     """Tango's interval on the same counts, over all readings. It agrees with `test`."""
-    divisor = _divisor(pairs)
-    only_a, only_b = np.divide(pairs.counts(np.stack(_extremes(pairs))), divisor)
-    low, high = paired.tango(only_a, only_b, pairs.units / divisor, tail)
-    return low[0], high[1]
+    (least, most), divisor = _extremes(pairs), _pair_divisor(pairs)
+
+    def limit(gap: Floats, end: float) -> Floats:
+        only_a, only_b = np.divide(pairs.counts(gap), divisor)
+        return paired.tango_limit(only_a, only_b, pairs.units / divisor, tail, end)
+
+    low, high = limit(least, -1), limit(most, 1)
+    near = np.minimum(_STRAY / pairs.units, 1)
+    return np.where(least < near - 1, -1.0, low), np.where(most > 1 - near, 1.0, high)
 
 
 def _readings(evidence: Evidence) -> list[Floats]:
@@ -53,20 +72,33 @@ def _readings(evidence: Evidence) -> list[Floats]:
     return [evidence.estimate, evidence.held_out, np.minimum(evidence.estimate, evidence.chance)]
 
 
+def _has_small_class(evidence: Evidence) -> Mask:
+    # Where classes are weighed, the small one may be all that counts, whatever its share.
+    share = evidence.units / 4 if evidence.plain else np.inf
+    return np.asarray(evidence.rarest < np.minimum(_SMALL_CLASS, share))
+
+
 def _extremes(pairs: Pairs) -> Limits:
-    best, worst = pairs.evidence.guesses.T
-    gaps = [pairs.gap(reading) for reading in _readings(pairs.evidence)]
+    """The least and the greatest reading of each difference."""
+    evidence = pairs.evidence
+    best, worst = evidence.guesses.T
+    gaps = [pairs.gap(reading) for reading in _readings(evidence)]
     gaps += [best[pairs.a] - worst[pairs.b], worst[pairs.a] - best[pairs.b]]
-    return np.min(gaps, axis=0), np.max(gaps, axis=0)
+    slack = 0 if evidence.plain else _has_small_class(evidence)[pairs.a] / pairs.units
+    return np.maximum(np.min(gaps, axis=0) - slack, -1), np.minimum(np.max(gaps, axis=0) + slack, 1)
+
+
+def _divisors(evidence: Evidence) -> _Divisors:
+    return _REPEATED if evidence.repeated else _SINGLE
 
 
 def _inflation(evidence: Evidence) -> Floats:
-    """For each classifier, how much more its rate varies than plain error over many shuffles."""
-    fixed = (1 if evidence.repeated else _SINGLE) * (1 if evidence.plain else _BY_CLASS)
+    """For each classifier, how much more its rate varies than plain error on independent rows."""
     # Rows that resemble their neighbours show as periods that differ by more than luck.
-    return fixed * np.maximum(evidence.dispersion * evidence.in_time, 1)
+    in_time = np.where(evidence.in_time, np.maximum(evidence.dispersion, 1) + _FEW_PERIODS, 1.0)
+    return in_time * (1 if evidence.plain else _BY_CLASS)
 
 
-def _divisor(pairs: Pairs) -> Floats:
+def _pair_divisor(pairs: Pairs) -> Floats:
     inflation = _inflation(pairs.evidence)
-    return _DIFFERENCE * np.maximum(inflation[pairs.a], inflation[pairs.b])
+    return _divisors(pairs.evidence).difference * np.maximum(inflation[pairs.a], inflation[pairs.b])

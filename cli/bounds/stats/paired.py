@@ -32,6 +32,11 @@ def score_test(only_a: Numbers, only_b: Numbers) -> Floats:
 
 def tango(only_a: Numbers, only_b: Numbers, rows: Numbers, tail: float) -> Limits:
     """Tango (1998): the differences that a score test accepts. At zero it is `score_test`."""
+    return tango_limit(only_a, only_b, rows, tail, -1), tango_limit(only_a, only_b, rows, tail, 1)
+
+
+def tango_limit(only_a: Numbers, only_b: Numbers, rows: Numbers, tail: float, end: float) -> Floats:
+    """The limit of `tango` on the side of `end`, which is -1 or 1."""
     share_a, share_b = only_a / rows, only_b / rows
     observed = np.asarray(share_a - share_b, dtype=np.float64)
     allowed = normal_quantile(tail) ** 2 / rows
@@ -42,7 +47,7 @@ def tango(only_a: Numbers, only_b: Numbers, rows: Numbers, tail: float) -> Limit
         variance = (root - linear) / 2 + difference * (1 - difference)
         return np.asarray((observed - difference) ** 2 <= allowed * variance)
 
-    return bisect(accepted, observed, -1.0, steps=32), bisect(accepted, observed, 1.0, steps=32)
+    return bisect(accepted, observed, end, steps=32)
 
 
 def guaranteed_difference(only_a: Numbers, only_b: Numbers, rows: Numbers, tail: float) -> Limits:
