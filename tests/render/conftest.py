@@ -16,7 +16,7 @@ def run(folder, classifiers, estimators, datasets=("parts",), labels=("bad", "go
     sources = {}
     for seed, name in enumerate(datasets):
         rng = np.random.default_rng(seed)
-        rows = [f"{x:.3f},{labels[i % 2]}\n" for i, x in enumerate(rng.normal([0, 2.5] * 30))]
+        rows = [f"{x:.3f},{labels[i % 2]}\n" for i, x in enumerate(rng.normal([0, 2.5] * 50))]
         (folder / f"{seed}.csv").write_text("x,label\n" + "".join(rows), encoding="utf-8")
         sources[name] = {"path": str(folder / f"{seed}.csv"), "positive": labels[0]}
     config = {"datasets": sources, "classifiers": classifiers, "estimators": estimators}

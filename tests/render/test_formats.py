@@ -93,7 +93,7 @@ def test_the_audit_has_what_it_takes_to_repeat_the_experiment(shell, six_estimat
     for name in ("estimates", "comparisons", "bounds"):
         for method in {each["method"] for each in report[name] if each["basis"]}:
             assert re.search(rf": {method} \(.*\)\. \w.* Assumes: \w", audit)
-    assert "We evaluated 3 classifiers on parts (60 rows, 2 classes) by cross-validation" in audit
+    assert "We evaluated 3 classifiers on parts (100 rows, 2 classes) by cross-validation" in audit
 
 
 def test_csv_has_every_row_of_the_json(shell, six_estimators):
@@ -141,6 +141,7 @@ def test_the_latex_compiles(shell, request, results):
 def test_the_name_of_the_file_chooses_the_format(shell, thirty):
     assert shell("report", thirty, "-o", "new/report.MD").stdout == ""
     assert Path("new/report.MD").read_text("utf-8") == render(shell, thirty, "markdown")
+    assert ".html" in shell("report", thirty, "-o", "report.pdf", exit=2).stderr
 
 
 def test_a_notebook_gets_the_findings_and_keeps_its_own_style(six_estimators):

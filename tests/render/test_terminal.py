@@ -60,12 +60,12 @@ def test_a_gap_to_the_winner_is_never_negative(shell, thirty):
 
 
 def test_a_note_that_estimators_share_is_said_once_for_them(shell, six_estimators):
-    flags = ("--method", "wald")
+    flags = ("--confidence", "0.8")  # which the study did not measure
     estimates = shell.report(*flags, folder=six_estimators)["estimates"]
-    text = " ".join(shell("report", six_estimators, *flags, "--test", "pooled_z").stdout.split())
+    text = " ".join(shell("report", six_estimators, *flags).stdout.split())
     errors = text[text.index("Error by") : text.index("Risk bounds")]
-    notes = {each["note"] for each in estimates}
-    assert len(notes) < 6
+    notes = {each["note"] for each in estimates if each["note"]}
+    assert len(notes) < len({each["estimator"] for each in estimates if each["note"]})
     assert all(errors.count(note) == 1 for note in notes)
     assert text.count("Holm-adjusted") == 1
     assert errors.index("Error by cv ") < errors.index("Error by resubstitution")
@@ -96,3 +96,11 @@ def test_bars_share_one_axis():
         "  b  ├──●──┤",
         "  c              ●",
     ]
+
+
+def test_the_first_table_is_of_the_metric_that_decides(shell):
+    stakes = {"positive": "bad", "costs": {"miss": 9, "false_alarm": 1}, "metric": "cost"}
+    datasets, knn = {"d": {"path": shell.blobs()} | stakes}, {"family": "knn", "k": [1, 9]}
+    shell.run({"datasets": datasets, "classifiers": {"knn": knn}, "estimators": ["loo"]}, "-j", 1)
+    text = shell("report").stdout
+    assert text.index("Error by class") < text.index("Differences") < text.index("Error by loo")

@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from bounds.commands import options
-from bounds.render.formats import BY_SUFFIX, FORMATS, Detail
+from bounds.render.formats import FORMATS, Detail, format_for
 
 
 @click.command(
@@ -51,8 +51,8 @@ def command(
     from bounds.render.sections.messages import warnings
     from bounds.workflows.report import judge, render
 
+    format = format or format_for(output)
     findings = judge(results, Selection(dataset, classifier, estimator), **choices)
-    format = format or BY_SUFFIX.get(output.suffix.lower() if output else "", "terminal")
     detail = Detail(all_pairs, hard_rows)
     if format == "terminal" and output is None:
         show(outline(findings, detail))

@@ -1,6 +1,9 @@
 """The formats of a report, and its figures."""
 
+from pathlib import Path
 from typing import NamedTuple
+
+from bounds.errors import BoundsError
 
 # Each names a module of this package with `render(findings, detail) -> str`.
 FORMATS = {
@@ -11,8 +14,7 @@ FORMATS = {
     "latex": "latex_format",
     "html": "html_format",
 }
-# What `-o FILE` means where no format is named.
-BY_SUFFIX = {
+_BY_SUFFIX = {
     ".json": "json",
     ".md": "markdown",
     ".csv": "csv",
@@ -29,3 +31,14 @@ class Detail(NamedTuple):
 
     all_pairs: bool = False
     hard_rows: bool = False
+
+
+def format_for(output: Path | None) -> str:
+    """What `-o FILE` means where no format is named."""
+    suffix = output.suffix.lower() if output else ""
+    if suffix in (".pdf", ".svg", ".png"):
+        raise BoundsError(
+            f"A report cannot be written as {suffix}. Print an .html report from a browser, or "
+            "draw one figure with `bounds plot`."
+        )
+    return _BY_SUFFIX.get(suffix, "terminal")

@@ -1,6 +1,6 @@
 """The order in which a report says things: the conclusion first."""
 
-from itertools import product
+from itertools import chain, product
 from operator import attrgetter
 
 from bounds.analysis.findings import DatasetFindings, Findings
@@ -39,7 +39,7 @@ def outline(findings: Findings, detail: Detail) -> list[Block]:
         advice = (each.recommendation for each in findings.datasets)
         blocks += summary.blocks(dict(zip(titles, advice, strict=True)), confidence)
     for ranking in findings.rankings:
-        blocks.append(Heading(_title("Over all data sets", ranking.experiment, findings), 1))
+        blocks.append(Heading(_title("Over the data sets", ranking.experiment, findings), 1))
         blocks += ranks.blocks(ranking, confidence, detail.all_pairs)
     for title, found in zip(titles, findings.datasets, strict=True):
         blocks += [Heading(title, 1), *_opening(found), *_details(found, detail)]
@@ -71,13 +71,14 @@ def _opening(found: DatasetFindings) -> list[Block]:
 
 def _details(found: DatasetFindings, detail: Detail) -> list[Block]:
     learning = curves.blocks(found.curves) if found.curves else []
+    plain = [*pictures.errors(found), *estimates.blocks(found), *risk_bounds.blocks(found)]
+    pairs = comparisons.blocks(found, detail.all_pairs)
+    by_class = [*decision.details(found, detail.hard_rows), *pictures.cost(found)]
+    # The first table is of what the recommendation goes by.
+    parts = (plain, pairs, by_class)
+    by_error = found.recommendation.metric in ("error", None)
     return [
-        *pictures.errors(found),
-        *estimates.blocks(found),
-        *risk_bounds.blocks(found),
-        *comparisons.blocks(found, detail.all_pairs),
-        *decision.details(found, detail.hard_rows),
-        *pictures.cost(found),
+        *chain.from_iterable(parts if by_error else reversed(parts)),
         *auc.blocks(found.auc, found.options.confidence),
         *tuning.blocks(found),
         *learning,

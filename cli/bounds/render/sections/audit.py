@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from bounds import __version__
 from bounds.analysis import methods
 from bounds.analysis.findings import DatasetFindings, Findings
 from bounds.render.document import Block, Column, Heading, Listing, Paragraph, Table
@@ -43,7 +42,10 @@ _OTHERS = {
 
 
 def blocks(findings: Findings) -> list[Block]:
-    judged = f"Judged by bounds {__version__} at {level(findings.options.confidence)} confidence."
+    from importlib.metadata import version  # late, like yaml below
+
+    confidence = level(findings.options.confidence)
+    judged = f"Judged by bounds {version('bounds')} at {confidence} confidence."
     blocks: list[Block] = [Heading("Audit", 1), Paragraph(judged)]
     for experiment in findings.experiments:
         datasets = [each for each in findings.datasets if each.experiment is experiment]

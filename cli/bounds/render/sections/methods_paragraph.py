@@ -1,6 +1,5 @@
 """What was done and found, in sentences to paste into a paper."""
 
-from bounds import __version__
 from bounds.analysis.estimates import Estimate
 from bounds.analysis.findings import DatasetFindings
 from bounds.analysis.ranking import Ranking
@@ -34,10 +33,10 @@ def paragraph(found: DatasetFindings) -> str | None:
         return None
     kind = next(each.kind for each in found.entry.estimators if each.name == advice.estimator)
     size = f"{counted(found.facts.rows, 'row')}, {counted(len(found.facts.classes), 'class')}"
-    version = manifest.versions.get("bounds", __version__)
+    tool = f"bounds {manifest.versions.get('bounds', '')}".strip()
     sentences = [
         f"We evaluated {counted(len(manifest.classifiers), 'classifier')} on {found.entry.name} "
-        f"({size}) by {_ESTIMATORS.get(kind, kind)} ({extent(rows[0])}), with bounds {version} "
+        f"({size}) by {_ESTIMATORS.get(kind, kind)} ({extent(rows[0])}), with {tool} "
         f"and seed {manifest.seed}."
     ]
     # Of predictions made elsewhere, nobody here knows how they were fitted.

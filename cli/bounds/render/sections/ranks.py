@@ -42,9 +42,8 @@ def _conclusion(ranking: Ranking, test: RankTest, confidence: float) -> str:
     text += "." if len(ranking.ranks) == test.classifiers else " of those selected."
     if test.too_few:
         return (
-            f"Too few data sets to tell: {test.classifiers} classifiers need at least "
-            f"{test.datasets_needed} before any pair can differ at {level(confidence)}, and there "
-            f"are {len(test.datasets)}. {text}"
+            f"Too few data sets to tell any pair apart: at {level(confidence)}, {test.classifiers} "
+            f"classifiers need {test.datasets_needed}, and there are {len(test.datasets)}. {text}"
         )
     beaten = [
         each.b
@@ -60,8 +59,8 @@ def _conclusion(ranking: Ranking, test: RankTest, confidence: float) -> str:
 
 
 def _friedman(test: RankTest) -> str:
-    statistic = "every data set ranks them alike" if test.f is None else f"F = {test.f:.2f}"
-    finding = "the classifiers do not all rank alike" if test.differ else "no difference is shown"
+    statistic = "the same order on every data set" if test.f is None else f"F = {test.f:.2f}"
+    finding = "taken together, the classifiers differ" if test.differ else "no difference is shown"
     rough = len(test.datasets) <= _FRIEDMAN_IS_ROUGH_UP_TO and test.f is not None
     return (
         f"Friedman's test, with Iman and Davenport's correction: {finding} ({statistic}, "
