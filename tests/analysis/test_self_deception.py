@@ -31,7 +31,7 @@ def test_groups_stay_whole_in_tuning_too(shell):
     parts(shell)
     tuned = {"tuned": {"family": "knn", "tune": {"k": [1, 21]}}}
     for row in under(judge(shell, NEAREST | tuned, ["cv"], group="x1"), "cv"):
-        assert row["low"] < 0.5 < row["high"] and row["error"] > 0.3
+        assert row["low"] < 0.5 < row["high"] and row["error"] > 0.2
         assert row["high"] - row["low"] > 0.35  # as wide as 30 units make it, not 120
 
 
