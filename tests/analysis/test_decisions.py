@@ -183,8 +183,8 @@ def test_sampling_by_class_keeps_the_classes_and_withdraws_the_whole(shell):
 
 def test_class_weights_and_a_tuned_threshold_trade_false_alarms_for_misses(shell):
     rng = np.random.default_rng(0)
-    bad = rng.random(400) < 0.1
-    x = (rng.normal(size=400) + 1.5 * bad).round(3)
+    bad = rng.random(1000) < 0.1
+    x = (rng.normal(size=1000) + 1.5 * bad).round(3)
     plain = {"family": "sklearn.linear_model.LogisticRegression"}
     classifiers = {
         "plain": plain,

@@ -8,6 +8,7 @@ import pytest
 from scipy import stats
 
 from benchmarks import gate
+from bounds.analysis.trust import Trust
 
 KNN = {"knn": {"family": "knn", "k": 3}}
 
@@ -155,6 +156,20 @@ def test_a_textbook_bound_decides_only_if_allowed(shell):
     fitted(shell, ["holdout"], dataset={"time": "x1"})
     assert checked(shell, "--max-error 0.9", 4)[0]["basis"] == "textbook"
     checked(shell, "--max-error 0.9 --allow-textbook", 0)
+
+
+def test_a_calibrated_bound_decides_and_is_two_sided_where_only_that_is_trusted(shell, monkeypatch):
+    fitted(shell, [{"cv": {"repeats": 5}}])
+    [usual] = checked(shell, "--max-error 0.2", 0)
+    [two_sided] = shell.report()["estimates"]
+    assert usual["basis"] == "calibrated"
+    assert usual["high"] < two_sided["high"]
+
+    def doubting(losses, method, claim, delta):
+        return Trust("textbook" if claim == "limit" else "calibrated")
+
+    monkeypatch.setattr("bounds.analysis.deciding.trust", doubting)
+    assert checked(shell, "--max-error 0.2", 0)[0]["high"] == two_sided["high"]
 
 
 def test_rows_sampled_by_class_allow_only_per_class_checks(shell):

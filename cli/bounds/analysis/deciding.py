@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from typing import Any
 
 from bounds.analysis import methods
 from bounds.analysis.losses import Losses
 from bounds.analysis.measured import Claim
 from bounds.analysis.statements import Intervals, differences, intervals
-from bounds.analysis.trust import trust
+from bounds.analysis.trust import Trust, trust
 from bounds.stats.evidence import Pairs
 from bounds.store.experiment import Evaluation
 
@@ -32,18 +33,28 @@ def joint_intervals(
     losses: Losses, delta: float, ways: int, sides: int, method: str | None = None
 ) -> Intervals:
     """One of `ways` statements that together fail with probability `delta`."""
-    found = intervals(losses, delta / ways, method, sides)
-    if found.method is None:
-        return found
-    claim: Claim = "interval" if sides == 2 else "limit"
-    trusted = trust(losses, methods.INTERVALS[found.method], claim, delta)
-    return replace(found, basis=trusted.basis, note=trusted.note)
+    used = methods.interval_method(losses.trials.design, method)
+    if sides == 1:
+        sides, trusted = _sides(losses, used, "limit", "interval", delta)
+    else:
+        trusted = trust(losses, used, "interval", delta)
+    return _based(intervals(losses, delta / ways, method, sides), trusted)
 
 
 def joint_differences(losses: Losses, pairs: Pairs, delta: float, ways: int) -> Intervals:
     """Likewise, one-sided limits for differences."""
-    found = differences(losses, pairs, delta / ways, sides=1)
-    if found.method is None:
-        return found
-    trusted = trust(losses, methods.DIFFERENCES[found.method], "difference_limit", delta)
-    return replace(found, basis=trusted.basis, note=trusted.note)
+    used = methods.difference_method(losses.trials.design)
+    sides, trusted = _sides(losses, used, "difference_limit", "difference", delta)
+    return _based(differences(losses, pairs, delta / ways, sides=sides), trusted)
+
+
+def _sides(
+    losses: Losses, method: methods.Method[Any], limit: Claim, interval: Claim, delta: float
+) -> tuple[int, Trust]:
+    """Each end of a two-sided interval is a one-sided limit too, where only that one is trusted."""
+    one, two = (trust(losses, method, claim, delta) for claim in (limit, interval))
+    return (2, two) if one.basis == "textbook" and two.basis != "textbook" else (1, one)
+
+
+def _based(found: Intervals, trusted: Trust) -> Intervals:
+    return found if found.method is None else replace(found, basis=trusted.basis, note=trusted.note)

@@ -11,7 +11,7 @@ import numpy as np
 from msgspec import Struct, structs
 
 from bounds.analysis.comparisons import Comparison, comparisons, tests
-from bounds.analysis.deciding import joint_differences
+from bounds.analysis.deciding import joint_differences, joint_intervals
 from bounds.analysis.losses import Losses
 from bounds.analysis.options import Options
 from bounds.analysis.selection import Selection
@@ -195,7 +195,10 @@ def _reason(
 def _with_limits(found: Recommendation, losses: Losses, options: Options) -> Recommendation:
     """Add how good the choice is, and how far it may fall short of the best."""
     place, count = losses.names.index(found.classifier or found.best), len(losses.names)
-    own = simultaneous(losses, options.delta, options.method)
+    if losses.aspect == "error":
+        own = simultaneous(losses, options.delta, options.method)
+    else:  # the same union bound; the study follows a winner by plain error only
+        own = joint_intervals(losses, options.delta, count, sides=2, method=options.method)
     statements, shortfall = [own], None
     if found.classifier is not None and count > 1:
         # Hsu (1984): only the limits against the true best must hold, and there are count - 1.
