@@ -137,3 +137,9 @@ def test_a_fitted_experiment_is_not_replaced(shell):
     write(truth=Y, mine=GUESS)
     shell("score", "p.csv", "--truth", "truth", exit=2)
     assert shell.report()["estimates"][0]["classifier"] == "knn"
+
+
+def test_a_column_may_be_named_like_one_of_its_labels(shell):
+    truth, guess = (np.where(each, "yes", "no") for each in (Y, GUESS))
+    (row,) = scored(shell, truth=truth, yes=guess)["estimates"]
+    assert (row["classifier"], row["errors"], row["n"]) == ("yes", 12, 100)

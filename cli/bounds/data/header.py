@@ -158,7 +158,11 @@ class _Judge:
         if len(self.names) > 2 and self.names <= set(map(fold, self.grid[index])):
             return True
         found = self.names & {fold(cell) for cell in self.grid[index] if not _is_value(cell)}
-        return 2 * len(found) >= len(self.names) > 0 and not self._evidence(index).known
+        if not 2 * len(found) >= len(self.names) > 0:
+            return False
+        # Another column may be named like its cells, as a model called "yes" is.
+        recurs = found & {fold(cell) for cells in self.grid[index + 1 :] for cell in cells}
+        return not (recurs and self._evidence(index).known)
 
     def _is_plain_header(self, index: int) -> bool:
         seen = self._evidence(index)

@@ -103,7 +103,10 @@ def _table(table: Table, width: int) -> Iterator[str]:
     room = width - len(_INDENT) - len(_GAP) * (len(columns) - 1)
     widths = _widths(columns, rows, names, room, len(table.columns) > len(columns))
     drawings = _drawings(table, min(room - sum(widths) - len(_GAP), _BAR_WIDTHS[1]))
+    above = None
     for row, drawing in zip(rows, drawings, strict=True):
+        if names > 1 and _cells(row[0]) > widths[0]:  # it heads all the rows that start with it
+            above, row[0] = row[0], "" if row[0] == above else row[0]
         yield from _own_lines(row, widths[:names], width)
         stacks = [wrapped(cell, each) for cell, each in zip(row, widths, strict=True)]
         for depth in range(max(map(len, stacks))):
@@ -120,6 +123,8 @@ def _widths(
     beside_bars = room - sum(widths[1:]) - len(_GAP) - _BAR_WIDTHS[0]
     if bars and names == 1 and widths[0] > beside_bars >= _NAME_WIDTH:
         widths[0] = _NAME_WIDTH
+    if names > 1 and sum(widths) > room:
+        widths[0] = sizes[0][0]  # that of its title: the first names move to lines of their own
     wrapping = [i for i, column in enumerate(columns) if not column.numeric]
     while wrapping and sum(widths) > room:
         widest = max(wrapping, key=lambda i: (widths[i] > _NARROWEST, i < names, widths[i]))

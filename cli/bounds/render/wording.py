@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 NONE = "-"
+_LONGEST_LIST = 120  # characters
 
 # Control characters, and those that reorder or break a line.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -21,7 +22,9 @@ def percent(rate: float | None) -> str:
     if rate is None:
         return NONE
     value = 100 * rate
-    gap = min(abs(value), abs(100 - value))
+    if 99.95 <= value < 100 - 1e-6:
+        return ">99.9%"
+    gap = abs(value)
     decimals = 1 if gap >= 0.095 or gap < 1e-6 else min(5, 1 - math.floor(math.log10(gap)))
     return f"{value + 0.0:.{decimals}f}%"
 
@@ -58,10 +61,12 @@ def counted(count: float, noun: str) -> str:
 
 
 def listed(names: Sequence[str], most: int = 6) -> str:
-    """`a, b and c`; a long list is cut short, and says so."""
-    shown = (
-        list(names) if len(names) <= most else [*names[: most - 1], f"{len(names) - most + 1} more"]
-    )
+    """`a, b and c`; a list of many or long names is cut short, and says so."""
+    while most > 3 and sum(map(len, names[:most])) > _LONGEST_LIST:
+        most -= 1
+    shown = list(names)
+    if len(names) > most:
+        shown = [*names[: most - 1], f"{len(names) - most + 1} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 

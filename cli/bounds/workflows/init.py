@@ -157,6 +157,8 @@ def _dataset_lines(name: str, draft: _Draft, dataset: Dataset) -> list[str]:
         lines.append("    # group: COLUMN  # if rows share a part, a batch or a person")
     if dataset.counts.min() < _RARE * len(dataset) and "metric" not in draft.keys:
         lines.append("    # metric: balanced_error  # if the rare classes count as much")
+        if dataset.positive is not None and "costs" not in draft.keys:
+            lines.append("    # costs: {miss: 10, false_alarm: 1}  # or this, with `metric: cost`")
     for warning in data_warnings(dataset):
         lines += _comment(f"Check: {warning.message}", "    ")
     return lines

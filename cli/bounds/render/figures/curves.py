@@ -77,9 +77,18 @@ def _line(axes: Axes, places: Sequence[float], points: Sequence[Measure], style:
     return axes.plot(places, error, **series(style))[0]
 
 
+def _apart(ticks: Sequence[float]) -> list[float]:
+    """Those whose labels do not run into the one before, on a logarithmic axis."""
+    kept = list(ticks[:1])
+    for tick in ticks[1:]:
+        if tick >= kept[-1] * (ticks[-1] / ticks[0]) ** (1 / 10):
+            kept.append(tick)
+    return kept
+
+
 def _scales(axes: Axes, curves: Curves, title: str, ticks: Sequence[float]) -> None:
     axes.set(xscale="log", xlabel=title, ylabel=curves.metric.replace("_", " "))
-    ticks = ticks[:: -(-len(ticks) // 8) or 1]
+    ticks = _apart(sorted(ticks))
     axes.set_xticks(ticks, [f"{tick:,g}" for tick in ticks])
     axes.xaxis.set_minor_locator(NullLocator())
     axes.set_ylim(bottom=0)
