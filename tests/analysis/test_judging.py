@@ -1,7 +1,10 @@
 """Estimates and comparisons of made-up predictions, whose right answers are known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
+from msgspec import structs
 from scipy import stats
 from sklearn.metrics import balanced_accuracy_score
 
@@ -226,6 +229,16 @@ def test_a_class_that_was_never_tested_gets_no_interval():
     for unknown in (losses.of_class(1), losses.by(Metric("balanced_error"))):
         found = intervals(unknown, 0.05)
         assert np.isnan(found.high).all() and "'y'" in found.note
+
+
+def test_a_test_file_that_lacks_a_class_has_no_balanced_error():
+    y = np.arange(60) % 3
+    whole = evaluate(
+        y, {"a": y, "b": y[::-1]}, "test", dataset={"metric": Metric("balanced_error")}
+    )
+    lacking = replace(whole, tested_labels=structs.replace(whole.labels, y=(y % 2).tolist()))
+    (pair,) = comparisons(lacking, DEFAULT)
+    assert (pair.difference, pair.p) == (None, None) and "'z'" in pair.note
 
 
 def test_runs_on_other_splits_and_fixed_guesses_can_be_joined():

@@ -131,6 +131,7 @@ class Losses:
         needed = self.class_weights > 0
         if self.metric.name == "balanced_error":
             needed = self.trials.class_units > 0
+            needed[list(outline.fitted_classes)] = True
         missing = np.flatnonzero(needed & (self.trials.class_counts == 0))
         return [outline.classes[code] for code in missing]
 

@@ -54,6 +54,7 @@ class Outline:
     groups: Ints | None = None
     timed: bool = False
     by_class: bool = False
+    fitted_classes: tuple[int, ...] = ()  # a test file may lack some of them
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,6 +78,7 @@ class Trials:
             groups=None if tested.groups is None else np.array(tested.groups, dtype=np.int64),
             timed=labels.time is not None or tested.time is not None,
             by_class=evaluation.dataset.sampling == "by_class",
+            fitted_classes=tuple(set(labels.y)),
         )
         estimator = evaluation.estimator
         return cls.from_splits(estimator.kind, estimator.settings, evaluation.splits, outline)

@@ -28,6 +28,12 @@ class Trust:
 def trust(losses: Losses, method: Method[Any], claim: Claim, delta: float) -> Trust:
     """How far this claim of this method can be trusted on these losses."""
     design = losses.trials.design
+    if design.timed and design.kind == "test":
+        return Trust(
+            "textbook",
+            "The test rows are ordered in time, and may resemble their neighbours; "
+            "the method takes them to be independent.",
+        )
     if design.timed and design.kind != "forward":
         return Trust(
             "textbook",
