@@ -122,10 +122,10 @@ def settle(
     test: str | None = None,
     margin: float | None = None,
 ) -> Options:
-    """Checked options. One report has one level: by default the highest that a config asks for."""
-    if confidence is None:
-        confidence = max(each.manifest.confidence for each in results.experiments)
-    options = Options(confidence, method, test, margin)
+    """Checked options."""
+    options = Options(
+        results.confidence if confidence is None else confidence, method, test, margin
+    )
     check_names(options)
     return options
 

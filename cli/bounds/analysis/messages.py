@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from bounds.store.experiment import Evaluation, Gap, StoredExperiment
-from bounds.store.records import DatasetEntry
+from bounds.store.records import DatasetEntry, Run
 
 
 class Message(Struct, frozen=True, kw_only=True):
@@ -77,3 +78,29 @@ def experiment_warnings(experiment: StoredExperiment) -> list[Message]:
     return [
         Message(experiment=experiment.name, message=text) for text in (*texts, *experiment.warnings)
     ]
+
+
+def of_runs(experiment: str, runs: Sequence[Run]) -> tuple[list[Message], list[Message]]:
+    """The failures of these runs, and the warnings of their fits."""
+
+    def message(run: Run, text: str, fits: int | None = None) -> Message:
+        return Message(
+            experiment=experiment,
+            dataset=run.dataset,
+            classifier=run.classifier,
+            estimator=run.estimator,
+            message=text,
+            fits=fits,
+        )
+
+    failures = [message(run, run.failure) for run in runs if run.failure is not None]
+    return failures, [message(run, *each) for run in runs for each in run.warnings.items()]
+
+
+def merged(messages: Sequence[Message]) -> list[Message]:
+    """Each distinct message once, with its fits added up."""
+    fits: dict[Message, int] = {}
+    for each in messages:
+        key = replace(each, fits=None)
+        fits[key] = fits.get(key, 0) + (each.fits or 0)
+    return [replace(each, fits=count or None) for each, count in fits.items()]

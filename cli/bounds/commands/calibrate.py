@@ -30,12 +30,7 @@ from bounds.commands.exits import Exit
     help="The size of a sample; by default a quarter of the rows, at most 100.",
 )
 @options.confidence_option
-@click.option(
-    "--format",
-    type=click.Choice(["terminal", "json"]),
-    default="terminal",
-    help="By default terminal.",
-)
+@options.summary_format_option
 @options.set_option
 @options.jobs_option
 @options.quiet_option

@@ -14,12 +14,7 @@ from bounds.commands.exits import Exit
 @click.option(
     "-o", "--output", type=options.FOLDER, help="The results folder; by default results/CONFIG."
 )
-@click.option(
-    "--format",
-    type=click.Choice(["terminal", "json"]),
-    default="terminal",
-    help="By default terminal.",
-)
+@options.summary_format_option
 @options.set_option
 @options.jobs_option
 @options.quiet_option

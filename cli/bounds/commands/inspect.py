@@ -6,7 +6,15 @@ from typing import Any
 
 import click
 
-from bounds.commands.options import FILE, F, emit, example, output_option, set_option
+from bounds.commands.options import (
+    FILE,
+    F,
+    emit,
+    example,
+    output_option,
+    set_option,
+    summary_format_option,
+)
 
 # The keys of a data set, as options for a bare file: metavar, whether it repeats, help.
 _KEYS = {
@@ -46,16 +54,10 @@ def _typed(key: str, value: Any) -> Any:
 @click.argument("file", type=FILE)
 @_key_options
 @set_option
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["terminal", "json"]),
-    default="terminal",
-    help="The output format.",
-)
+@summary_format_option
 @output_option
 def command(
-    file: Path, overrides: tuple[str, ...], form: str, output: Path | None, **options: Any
+    file: Path, overrides: tuple[str, ...], format: str, output: Path | None, **options: Any
 ) -> None:
     """Show how a data file, or a config's data, are read.
 
@@ -77,7 +79,7 @@ def command(
         raise click.UsageError("--set is for a config. For a data file, use --target and the like.")
     else:
         found = [inspect_file(file, keys)]
-    if form == "json":
+    if format == "json":
         emit(as_json({"format": FORMAT, "datasets": found}), output)
     elif output is None:
         show(blocks(found))

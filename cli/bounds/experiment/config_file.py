@@ -34,6 +34,10 @@ class ConfigFile:
     name: str
     folder: Path  # where its paths start
 
+    def results_folder(self, output: str | os.PathLike[str] | None) -> Path:
+        """Where its results go, unless `output` says otherwise."""
+        return Path(output or self.config.output or Path("results", self.name))
+
 
 def read_config(source: ConfigSource, overrides: Sequence[str] = ()) -> ConfigFile:
     """Read and check a config. Each override is `dotted.key=YAML`."""

@@ -7,12 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from bounds.families.family import Family, Model, S, Training
+from bounds.families.family import ONE_CLASS, Family, Model, S, Training
 from bounds.stats.arrays import Floats, Ints
 from bounds.stats.priors import LN2
 from bounds.store.certificate import Certificate, Compression
-
-ONE_CLASS = "A training part held one class, so that class was predicted."
 
 
 class CompressedFamily(Family[S]):

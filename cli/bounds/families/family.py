@@ -13,6 +13,8 @@ from bounds.store.certificate import Certificate
 
 Scale = Literal["standard", "range", "none"]
 
+ONE_CLASS = "A training part held one class, so that class was predicted."
+
 
 class Settings(BaseModel):
     """A family's parameters: its fields are the keys that a config may give."""

@@ -8,7 +8,7 @@ import numpy as np
 from bounds.data.dataset import Dataset
 from bounds.families.aside import rows_aside
 from bounds.families.classifier import Classifier
-from bounds.families.family import Model, Training
+from bounds.families.family import ONE_CLASS, Model, Training
 from bounds.families.majority import Constant
 from bounds.families.preprocessing import Preprocessing, RawColumns, learn_preprocessing
 from bounds.stats.arrays import Floats, Ints
@@ -91,7 +91,7 @@ def has_one_class(training: Training) -> bool:
 def fit_model(classifier: Classifier, training: Training) -> Model:
     """The family's fit on prepared rows."""
     if has_one_class(training):
-        warnings.warn("A training part held one class, so that class was predicted.", stacklevel=1)
+        warnings.warn(ONE_CLASS, stacklevel=1)
         return Constant(int(training.y[0]))
     if not training.x.shape[1]:
         raise ValueError("No feature has a value in the rows that preprocessing is learned from.")

@@ -31,14 +31,8 @@ class _Foreign(Family[Parameters]):
         """A new, unfitted classifier."""
 
     def fit(self, settings: Parameters, training: Training) -> Model:
-        classifier = self.build(settings)
+        classifier = seeded(self.build(settings), training.seed)
         parameters = classifier.get_params()
-        unseeded = [
-            key
-            for key, value in parameters.items()
-            if key.rpartition("__")[2] == "random_state" and value is None
-        ]
-        classifier.set_params(**dict.fromkeys(unseeded, training.seed))
         weights = {}
         if training.class_weight is not None and "class_weight" in parameters:
             classifier.set_params(class_weight=training.weights_by_label())
@@ -140,6 +134,17 @@ class Given(_Foreign):
 
         _check_names(self.name, settings.model_dump(), list(self._classifier.get_params()))
         return clone(self._classifier).set_params(**settings.model_dump())
+
+
+def seeded(classifier: Any, seed: int) -> Any:
+    """The same classifier, with this seed wherever it or a part of it has none."""
+    unseeded = [
+        key
+        for key, value in classifier.get_params().items()
+        if key.rpartition("__")[2] == "random_state" and value is None
+    ]
+    classifier.set_params(**dict.fromkeys(unseeded, seed))
+    return classifier
 
 
 def digest(value: object) -> str:

@@ -40,7 +40,7 @@ class Metric:
             return balanced
         is_positive = np.arange(len(counts)) == self.positive
         if self.name != "cost":
-            return (is_positive == (self.name == "miss_rate")).astype(np.float64)
+            return np.where(is_positive == (self.name == "miss_rate"), 1.0, 0.0)
         assert self.costs is not None
         if self.prevalence is not None:
             shares = np.where(is_positive, self.prevalence, 1 - self.prevalence)

@@ -59,3 +59,8 @@ class Results:
     experiments: tuple[StoredExperiment, ...]
     unreadable: tuple[str, ...]  # why other experiments there could not be opened
     warnings: tuple[str, ...]  # about manifests that are not ours
+
+    @property
+    def confidence(self) -> float:
+        """One report has one level: by default, the highest that a config asks for."""
+        return max(each.manifest.confidence for each in self.experiments)

@@ -10,7 +10,7 @@ from msgspec import structs
 
 from bounds.analysis import calibration
 from bounds.analysis.calibration import Bias, Calibration, Coverage, Drawing, Tally
-from bounds.analysis.messages import Message
+from bounds.analysis.messages import Message, merged, of_runs
 from bounds.analysis.options import Options
 from bounds.estimators.table import recommended
 from bounds.experiment.config_file import ConfigSource, read_config
@@ -27,8 +27,6 @@ from bounds.workflows.refits import (
     classifiers_of,
     fitting,
     losses_of,
-    merged,
-    messages_of,
     warnings_of_data,
 )
 
@@ -138,9 +136,7 @@ class _Scorer:
         return [run for run in draw.runs if run.classifier.name not in self.failures]
 
     def add(self, draw: Draw, done: Mapping[PlannedRun, Run]) -> None:
-        failures, warnings = messages_of(
-            self._experiment, [done[r] for r in draw.runs if r in done]
-        )
+        failures, warnings = of_runs(self._experiment, [done[r] for r in draw.runs if r in done])
         self.failures = {each.classifier: each for each in failures} | self.failures
         self.warnings = merged([*self.warnings, *warnings])
         if not (sound := self.sound(draw)):

@@ -7,12 +7,14 @@ from typing import Any
 
 from pydantic import BaseModel
 
+from bounds.analysis.measured import Claim
 from bounds.analysis.methods import DIFFERENCES, INTERVALS, TESTS, Method
 from bounds.analysis.trust import best_bases
 from bounds.estimators.table import ESTIMATORS
 from bounds.experiment.classifier_config import ClassifierConfig
 from bounds.families.table import FAMILIES, find_family
 from bounds.render.document import Block, Column, Heading, Paragraph, Table
+from bounds.stats.basis import Basis
 
 
 @dataclass(frozen=True)
@@ -37,13 +39,13 @@ class MethodEntry:
     kind: str
     summary: str
     assumptions: str
-    basis: dict[str, str]  # at best, by the estimators that it is valid for
+    basis: dict[str, Basis]  # at best, by the estimators that it is valid for
 
 
 def catalogue() -> dict[str, list[Any]]:
     """The families, estimators and methods."""
     families = [find_family(name) for name in FAMILIES]
-    tables: dict[str, Mapping[str, Method[Any]]] = {
+    tables: dict[Claim, Mapping[str, Method[Any]]] = {
         "interval": INTERVALS,
         "difference": DIFFERENCES,
         "test": TESTS,

@@ -23,9 +23,7 @@ def check(folder: Path, given: Check, confidence: float | None = None) -> Gate:
     if given.requirements:
         given.validate()
     results = _whole(folder, given)
-    if confidence is None:
-        confidence = max(each.manifest.confidence for each in results.experiments)
-    confidence = Options(confidence).confidence
+    confidence = Options(results.confidence if confidence is None else confidence).confidence
     found = _claims(results, given) if given.requirements else list(_configured(results, given))
     if not found:
         raise BoundsError(

@@ -10,7 +10,7 @@ from msgspec.structs import asdict
 
 from bounds.analysis import curves
 from bounds.analysis.losses import Losses
-from bounds.analysis.messages import Message
+from bounds.analysis.messages import Message, merged, of_runs
 from bounds.analysis.options import Options
 from bounds.analysis.statements import obstacle
 from bounds.experiment.config_file import ConfigSource, read_config
@@ -28,8 +28,6 @@ from bounds.workflows.refits import (
     classifiers_of,
     fitting,
     losses_of,
-    merged,
-    messages_of,
     warnings_of_data,
 )
 
@@ -69,7 +67,7 @@ def curve(
     """Fit the curves, and store those of each data set as soon as they are finished."""
     plan = make_plan(read_config(config, overrides))
     file = plan.file
-    folder = Folder(Path(output or file.config.output or Path("results", file.name)))
+    folder = Folder(file.results_folder(output))
     folder.check_usable()
     plan.probe()
     manifest, options = make_manifest(plan, folder.path), Options(file.config.confidence)
@@ -89,7 +87,7 @@ def curve(
         about = Row(experiment=file.name, dataset=named.name)
         found = _Judge(about, laid_out, done, options).found(sweeps)
         files.write(curves_file(folder.path, entry), files.encode(found))
-        failures, warnings = messages_of(file.name, list(done.values()))
+        failures, warnings = of_runs(file.name, list(done.values()))
         study.datasets.append(found)
         study.failures.extend(merged(failures))
         study.warnings.extend(merged(warnings))

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 
 import numpy as np
-from msgspec.structs import replace
 
 from bounds.analysis.losses import Losses
 from bounds.analysis.messages import Message
@@ -81,29 +80,3 @@ def losses_of(
     trials = Trials.from_splits(estimator.name, estimator.model_dump(), splits, outline)
     predicted = np.array([np.concatenate(run.predictions[: len(splits)]) for run in runs])
     return Losses.from_predictions(trials, [run.classifier for run in runs], predicted)
-
-
-def messages_of(experiment: str, runs: Sequence[Run]) -> tuple[list[Message], list[Message]]:
-    """The failures of these runs, and the warnings of their fits."""
-
-    def message(run: Run, text: str, fits: int | None = None) -> Message:
-        return Message(
-            experiment=experiment,
-            dataset=run.dataset,
-            classifier=run.classifier,
-            estimator=run.estimator,
-            message=text,
-            fits=fits,
-        )
-
-    failures = [message(run, run.failure) for run in runs if run.failure is not None]
-    return failures, [message(run, *each) for run in runs for each in run.warnings.items()]
-
-
-def merged(messages: Sequence[Message]) -> list[Message]:
-    """Each distinct message once, with its fits added up."""
-    fits: dict[Message, int] = {}
-    for each in messages:
-        key = replace(each, fits=None)
-        fits[key] = fits.get(key, 0) + (each.fits or 0)
-    return [replace(each, fits=count or None) for each, count in fits.items()]

@@ -7,7 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from bounds.analysis.messages import Message
+from bounds.analysis.messages import Message, of_runs
 from bounds.errors import BoundsError
 from bounds.experiment.batch import Manner
 from bounds.experiment.config_file import ConfigSource, read_config
@@ -21,7 +21,7 @@ from bounds.render.document import Block, Column, Paragraph, Table
 from bounds.render.sections import messages
 from bounds.render.wording import counted
 from bounds.store.folder import Folder, set_aside
-from bounds.store.records import Manifest, Run
+from bounds.store.records import Manifest
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def run(
     """
     index, shards = _shard(shard)
     plan = make_plan(read_config(config, overrides))
-    folder = Folder(Path(output or plan.file.config.output or Path("results", plan.file.name)))
+    folder = Folder(plan.file.results_folder(output))
     folder.check_usable()
     runs = plan.runs[index - 1 :: shards]
     stored = look_up(folder, runs)
@@ -93,25 +93,13 @@ def _fit(
 ) -> tuple[list[Message], list[Message]]:
     """Fit and store the runs. Returns their failures and their warnings."""
     config = plan.file.config
-    failures, warnings = [], []
+    noted = []
     with progress_bar(sum(each.fits for each in pending), "fits", quiet) as progress:
         for record in fit_runs(pending, Manner(config.seed, fast, config.timeout), pool, progress):
             folder.store(record)
-            if record.failure is not None:
-                failures.append(_message(plan, record, record.failure))
-            warnings += [_message(plan, record, *each) for each in record.warnings.items()]
-    return failures, warnings
-
-
-def _message(plan: Plan, record: Run, text: str, fits: int | None = None) -> Message:
-    return Message(
-        experiment=plan.file.name,
-        dataset=record.dataset,
-        classifier=record.classifier,
-        estimator=record.estimator,
-        message=text,
-        fits=fits,
-    )
+            if record.failure is not None or record.warnings:
+                noted.append(record)
+    return of_runs(plan.file.name, noted)
 
 
 def _data_warnings(manifest: Manifest) -> list[Message]:

@@ -16,6 +16,7 @@ from bounds.families.certified.compressing import (
     distances,
 )
 from bounds.families.family import Family, Model, Settings, Training
+from bounds.families.imported import seeded
 from bounds.families.majority import Constant
 from bounds.stats.arrays import Floats, Ints
 from bounds.store.certificate import Message
@@ -50,13 +51,7 @@ class PickToLearn(CompressingClassifier):
     def learn(self, known: Rows) -> Model:
         """The wrapped learner: a function of these rows, of two classes or more, alone."""
         learner = SVC(gamma="auto") if self.estimator is None else clone(self.estimator)
-        unseeded = [
-            key
-            for key, value in learner.get_params().items()
-            if key.rpartition("__")[2] == "random_state" and value is None
-        ]
-        learner.set_params(**dict.fromkeys(unseeded, self.random_state or 0))
-        model: Model = learner.fit(known.x, known.y)
+        model: Model = seeded(learner, self.random_state or 0).fit(known.x, known.y)
         return model
 
     def describe(self, rows: Rows, screen: "Screen | None" = None) -> Description:
