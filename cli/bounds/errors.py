@@ -37,4 +37,4 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if not spelling:
         return "There is none to choose from."
     names = list(spelling.values())
-    return f"Choose from: {', '.join(names[:20])}{', ...' if len(names) > 20 else ''}."
+    return f"Choose from: {', '.join(names[:20])}{' and more' if len(names) > 20 else ''}."

@@ -116,7 +116,7 @@ def test_the_apparent_error_recommends_nothing(shell):
 
 
 def test_always_raising_the_alarm_does_not_win_by_miss_rate(shell):
-    alarm = {"family": "sklearn.dummy.DummyClassifier", "strategy": "constant", "constant": 0}
+    alarm = {"family": "sklearn.dummy.DummyClassifier", "strategy": "constant", "constant": "bad"}
     classifiers = {"alarm": alarm, "lda": RIVALS["lda"]}
     data = {"positive": "bad", "metric": "miss_rate"}
     [advice] = reported(shell, shell.blobs(rows=100), classifiers, data=data)["recommendations"]

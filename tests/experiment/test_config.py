@@ -72,6 +72,12 @@ def _data(shell):
         (HEAD + "  knn:\nestimators:\n  - cv:\n      fold: 3", 7, "Did you mean 'folds'"),
         (HEAD + "  knn:\nestimators:\n  - cv:\n    folds: 3", 7, "Indent"),
         (HEAD + "  knn:\nestimators: [test]", 5, "test: FILE"),
+        (
+            HEAD + "  knn:\nchecks:\n  - max_error: 0.1\n    classifier: kmn",
+            7,
+            "Did you mean 'knn'",
+        ),
+        (HEAD + "  knn:\nchecks: {better_than: svm}", 5, "no classifier 'svm'"),
         (HEAD + "  knn: {k: [1, 2}\n", 4, "not valid YAML"),
         (HEAD + "  c: !!python/object/apply:os.getcwd []", 4, "not allowed"),
     ],

@@ -143,3 +143,8 @@ def test_a_column_may_be_named_like_one_of_its_labels(shell):
     truth, guess = (np.where(each, "yes", "no") for each in (Y, GUESS))
     (row,) = scored(shell, truth=truth, yes=guess)["estimates"]
     assert (row["classifier"], row["errors"], row["n"]) == ("yes", 12, 100)
+
+
+def test_true_and_false_predict_one_and_zero_and_one_is_positive(shell):
+    report = scored(shell, mine=GUESS.astype(bool))
+    assert (report["estimates"][0]["errors"], report["datasets"][0]["positive"]) == (12, "1")

@@ -114,7 +114,7 @@ def _against_rivals(
     if not rivals:
         raise BoundsError(
             f"The experiment '{experiment.name}' has no classifier '{wanted}' to compare with. "
-            f"{suggest(wanted, everyone)}"
+            f"{suggest(wanted, everyone)} To compare with guessing, add `majority:` to the config."
         )
     others = [claim for claim in own if claim.classifier not in rivals]
     if not others:

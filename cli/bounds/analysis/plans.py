@@ -92,20 +92,18 @@ def _validate(asked: Question) -> None:
 
 def _for_limit(asked: Question, limit: float, tail: float) -> Plan:
     rate, errors = asked.expected_error, asked.errors
-    if asked.power is not None and (rate is None or errors is not None):
-        raise BoundsError(
-            "--power needs --expected-error, and sets the errors: leave out --errors."
-        )
+    if asked.power is not None and rate is None:
+        raise BoundsError("--power needs the error that you expect. Add --expected-error.")
+    if asked.power is not None and errors is not None:
+        raise BoundsError("--power sets the errors that are allowed. Leave out --errors.")
     if rate is not None and rate >= limit:
         raise BoundsError(
             f"An error of {rate:g} cannot be shown to be below {limit:g}, on any number of rows. "
             "Raise --max-error, or lower --expected-error."
         )
     if rate is not None and errors is None:
-        rows, errors = planning.rows_for_power(limit, rate, asked.power or _POWER, tail) or (
-            None,
-            0,
-        )
+        planned = planning.rows_for_power(limit, rate, asked.power or _POWER, tail)
+        rows, errors = planned or (None, 0)
     else:
         errors = errors or 0
         rows = planning.rows_for_limit(limit, errors, tail)

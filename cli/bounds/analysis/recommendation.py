@@ -41,6 +41,7 @@ class Recommendation(Struct, frozen=True, kw_only=True):
     prefer: Preference | None = None  # None where no size or latency is known
     best: str | None = None  # by the estimate
     tied: list[str] = []  # the others that no classifier is shown to beat
+    beats_all: bool = False  # `classifier` is shown to beat every other that has finished
     beat_guessing: list[str] = []  # shown to beat every constant guess, allowing for all tried
     over_limits: list[str] = []
     guess: str | None = None  # the class that is best to guess always
@@ -92,10 +93,11 @@ def recommend(contest: Contest, options: Options, selection: Selection) -> Recom
     found = structs.replace(
         blank,
         classifier=chosen,
-        reason=_reason(pool, useful, prefer, limited=bool(set(useful) & set(over))),
+        reason=_reason(pool, useful, prefer, _among(losses, ranked, useful, over)),
         prefer=prefer,
         best=ranked[0],
         tied=tied,
+        beats_all=0 < _wins(chosen, compared) == len(losses.names) - 1,
         beat_guessing=useful,
         over_limits=over,
         guess=guessing.label,
@@ -160,6 +162,13 @@ def _unbeaten(names: Sequence[str], compared: Sequence[Comparison]) -> list[str]
     return [name for name in names if name not in beaten]
 
 
+def _wins(name: str | None, compared: Sequence[Comparison]) -> int:
+    return sum(
+        (each.a, each.verdict) == (name, "a_better") or (each.b, each.verdict) == (name, "b_better")
+        for each in compared
+    )
+
+
 def _cheapest(
     pool: Sequence[str], sizes: Mapping[str, Size], prefer: Preference | None
 ) -> str | None:
@@ -173,23 +182,31 @@ def _cheapest(
     return min(pool, key=cost, default=None)
 
 
+def _among(
+    losses: Losses, ranked: Sequence[str], useful: Sequence[str], over: Sequence[str]
+) -> str | None:
+    """Which classifiers the choice was made among; None if there was only one."""
+    if len(ranked) == 1:
+        return None
+    selected = "selected " if len(ranked) < len(losses.names) else ""
+    return f"{selected}classifiers{' within the limits' if set(useful) & set(over) else ''}"
+
+
 def _reason(
-    pool: Sequence[str], useful: Sequence[str], prefer: Preference | None, limited: bool
+    pool: Sequence[str], useful: Sequence[str], prefer: Preference | None, among: str | None
 ) -> str:
     if not useful:
         return "No classifier is shown to beat always guessing one class, such as the majority."
     if not pool:
         return "Every classifier that is shown to beat guessing is over the limits."
-    within = " within the limits" if limited else ""
-    if len(pool) == 1 and len(useful) == 1:
-        return "It is the only classifier that is shown to beat guessing."
+    if among is None:
+        return "It is shown to beat guessing."
+    if len(useful) == 1:
+        return f"It is the only one of the {among} that is shown to beat guessing."
     if len(pool) == 1:
-        return f"It is the best of the classifiers{within} that are shown to beat guessing."
+        return f"It is the best of the {among} that are shown to beat guessing."
     merit = {"size": "is the smallest", "latency": "is the fastest", None: "has the best estimate"}
-    return (
-        f"It {merit[prefer]} of {len(pool)} classifiers{within} that beat guessing "
-        "and cannot be told apart."
-    )
+    return f"It {merit[prefer]} of {len(pool)} {among} that beat guessing and cannot be told apart."
 
 
 def _with_limits(found: Recommendation, losses: Losses, options: Options) -> Recommendation:

@@ -7,6 +7,7 @@ import numpy as np
 from msgspec import Struct, structs
 
 from bounds.analysis.estimates import ALL_ROWS, TRAINING_PART
+from bounds.analysis.losses import Losses
 from bounds.analysis.options import Options
 from bounds.families import guarantees
 from bounds.stats import binomial
@@ -61,16 +62,18 @@ def risk_bounds(evaluations: Sequence[Evaluation], options: Options) -> list[Bou
     by_classifier: dict[str, list[Bound]] = {}
     giving = [each for each in evaluations if each.estimator.kind in ESTIMATORS]
     for evaluation in sorted(giving, key=lambda each: ESTIMATORS.index(each.estimator.kind)):
+        grouped = evaluation.runs and evaluation.tested_labels.groups is not None
+        units = Losses.of(evaluation).units if grouped else len(evaluation.splits[0].test)
         for classifier, run in zip(evaluation.classifiers, evaluation.runs, strict=True):
             listed = by_classifier.setdefault(classifier.name, [])
-            for bound in _bounds(evaluation, classifier, run, options.delta):
+            for bound in _bounds(evaluation, classifier, run, units, options.delta):
                 taken = any(each.headline for each in listed)
                 listed.append(structs.replace(bound, headline=False) if taken else bound)
     return [bound for listed in by_classifier.values() for bound in listed]
 
 
 def _bounds(
-    evaluation: Evaluation, entry: ClassifierEntry, run: Run, delta: float
+    evaluation: Evaluation, entry: ClassifierEntry, run: Run, units: float, delta: float
 ) -> Iterator[Bound]:
     counts = np.bincount(evaluation.tested_labels.y)
     guessing = float(1 - counts.max() / counts.sum())
@@ -84,7 +87,7 @@ def _bounds(
         guessing_error=guessing,
     )
     if evaluation.estimator.kind != "resubstitution":
-        found = [_test_set_bound(blank, evaluation, run, delta)]
+        found = [_test_set_bound(blank, _wrong(evaluation, run), units, delta)]
     elif run.certificate is None:
         found = [structs.replace(blank, reason=NO_CERTIFICATE)]
     elif not _adds_up(run.certificate, _wrong(evaluation, run), len(entry.candidates)):
@@ -123,10 +126,10 @@ def _adds_up(certificate: Certificate, wrong: Mask, candidates: int) -> bool:
     )
 
 
-def _test_set_bound(blank: Bound, evaluation: Evaluation, run: Run, delta: float) -> Bound:
-    wrong = _wrong(evaluation, run)
+def _test_set_bound(blank: Bound, wrong: Mask, units: float, delta: float) -> Bound:
+    """Rows in groups are worth fewer independent `units`."""
     errors = int(wrong.sum())
-    upper = float(binomial.exact(errors, len(wrong), delta)[1])
+    upper = float(binomial.exact(errors * units / len(wrong), units, delta)[1])
     terms = {"rows": len(wrong), "errors": errors, "choices": 1}
     return structs.replace(blank, method=TEST_SET, upper=upper, headline=True, **terms)
 

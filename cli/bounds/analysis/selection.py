@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bounds.errors import BoundsError, suggest
+from bounds.store.checks import selects
 from bounds.store.experiment import Results
 
 
@@ -38,11 +39,11 @@ class Selection:
             ("estimator", self.estimators, [e.name for _, each in chosen for e in each.estimators]),
         ):
             for name in wanted:
-                if not any(_selects((name,), each) for each in names):
+                if not any(selects(name, each) for each in names):
                     raise BoundsError(
                         f"The results have no {what} '{name}'. {suggest(name, names)}"
                     )
 
 
 def _selects(wanted: tuple[str, ...], name: str) -> bool:
-    return not wanted or any(name == each or name.startswith(f"{each}[") for each in wanted)
+    return not wanted or any(selects(each, name) for each in wanted)

@@ -12,6 +12,7 @@ from typing import Literal
 
 from msgspec import Struct, structs
 
+from bounds.analysis import artefact
 from bounds.analysis.claims import Claim
 from bounds.analysis.gauges import Gauge, Reading, gauge, metric_of
 from bounds.analysis.losses import Losses
@@ -92,7 +93,9 @@ def judge(claims: Sequence[Claim], confidence: float, plan: bool = True) -> Gate
         if claim.failure is None:
             by, delta = gauge(claim, losses_of), 1 - confidence
             found = _judged(found, claim, by, delta, len(claims))
-            if plan and found.verdict == "undecided" and found.value is not None:
+            if found.verdict == "undecided" and _is_artefact(by):
+                found = structs.replace(found, note=sentences(artefact.EXPLANATION, found.note))
+            elif plan and found.verdict == "undecided" and found.value is not None:
                 tail = delta / claim.check.looks
                 found = _planned(found, outlook(by, found.value, claim.limit, tail, len(claims)))
         judgements.append(found)
@@ -127,6 +130,11 @@ def _judged(blank: Judgement, claim: Claim, by: Gauge, delta: float, claims: int
         about=by.about,
         note=sentences(upper.note, remark),
     )
+
+
+def _is_artefact(by: Gauge) -> bool:
+    """Then the observed difference is no ground to plan a test set on."""
+    return bool(by.paired and by.losses and artefact.beyond_chance(by.losses).any())
 
 
 def _planned(found: Judgement, ahead: Outlook | None) -> Judgement:

@@ -59,16 +59,16 @@ def _from_array(data: Any, origin: str, reading: Reading) -> Table:
     return _table([""] * array.shape[1], list(array.T), origin, reading)
 
 
-def with_labels(table: Table, labels: Any) -> Table:
-    """The table with one more column."""
+def with_labels(table: Table, labels: Any, key: str = "target") -> Table:
+    """The table with one more column, which this key gave."""
     array = _unmask(labels) if hasattr(labels, "notna") and labels.ndim == 1 else np.asarray(labels)
     if array.shape not in ((len(table),), (len(table), 1)):
         raise DataError(
             f"{table.origin} has {len(table):,} rows, but the labels have the shape "
             f"{array.shape}. Give one label for each row.",
-            "target",
+            key,
         )
-    name = "target"
+    name = key
     while name in table.names:
         name += "'"
     return replace(

@@ -40,8 +40,11 @@ def _in_order(words: set[str]) -> list[str]:
 
 
 def likeness(word: str) -> str | float:
-    """Equal for words that differ only in case, spaces, a full stop or how a number is written."""
-    number = any_number(word)
+    """Equal for words that differ only in case, spaces, a full stop or how a number is written.
+
+    True and False count as ways to write 1 and 0.
+    """
+    number = {"true": 1.0, "false": 0.0}.get(word.lower(), any_number(word))
     # Long ids that differ in their last digits would be one float.
     return number if number is not None and abs(number) < 1e15 else fold(word).removesuffix(".")
 

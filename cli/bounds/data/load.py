@@ -85,6 +85,9 @@ def _blame(key: str) -> Iterator[None]:
 
 def _training_table(source: Source, base: Path) -> Table:
     labels = source.target if isinstance(source.target, np.ndarray) else None
+    if isinstance(source.group, np.ndarray) and (source.data is None or source.test is not None):
+        message = "Groups in an array go with `data`, and without `test`. Name a column instead."
+        raise DataError(message, "group")
     if source.data is not None:
         return from_memory(source.data, "the data", source, labels)
     if labels is not None:
@@ -103,7 +106,7 @@ def _target_refs(source: Source) -> Sequence[str | int]:
 def _group(source: Source) -> tuple[str | int | None, str | None]:
     if isinstance(source.group, Group):
         return source.group.column, source.group.pattern
-    return source.group, None
+    return None if isinstance(source.group, np.ndarray) else source.group, None
 
 
 def _assign(table: Table, source: Source) -> _Parts:
@@ -148,6 +151,9 @@ def _training_set(table: Table, source: Source) -> Dataset:
         coded = encode(roles.read_groups(table, parts.group, _group(source)[1]))
         layout = replace(layout, group=table.names[parts.group], group_names=coded.words)
         groups = coded.codes
+    elif isinstance(source.group, np.ndarray):
+        beside = with_labels(table, source.group, "group")
+        groups = encode(roles.read_groups(beside, len(table.names), None)).codes
     return Dataset(
         x=features.x,
         y=labels.codes,

@@ -47,7 +47,8 @@ def _by_name(table: Table, wanted: Sequence[str]) -> list[int]:
             exact[name] = exact[spare[fold(name)].pop()]
     if absent := [name for name in wanted if name not in exact]:
         others = [name for names in spare.values() for name in names]
-        advice = suggest(absent[0], sorted(others)) if others else "Add it."
+        nearest = suggest(absent[0], sorted(others))
+        advice = nearest if nearest.endswith("?") else "Add it."
         more = f" (and {some([quote(name) for name in absent[1:]], 3)})" if absent[1:] else ""
         raise DataError(
             f"{table.origin} lacks {mention(absent[0])}{more} of the training data. {advice}"

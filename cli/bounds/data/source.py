@@ -115,7 +115,7 @@ class Source(Reading):
     categorical: tuple[ColumnRef, ...] | ColumnRef = Field(
         default=(), description="Columns to read as text, even where they hold numbers."
     )
-    group: ColumnRef | Group | None = Field(
+    group: ColumnRef | Group | SkipJsonSchema[np.ndarray] | None = Field(
         default=None, description="A column whose equal cells mark rows that no split may part."
     )
     time: ColumnRef | None = Field(
@@ -143,6 +143,11 @@ class Source(Reading):
         if isinstance(value, dict | float | bool):
             raise ValueError("Give a column's name or position, or a list of one-hot columns.")
         return np.asarray(value) if hasattr(value, "__array__") else value
+
+    @field_validator("group", mode="before")
+    @classmethod
+    def _groups_as_array(cls, value: Any) -> Any:
+        return np.asarray(value) if getattr(value, "ndim", 0) else value
 
     @field_validator("positive", mode="before")
     @classmethod

@@ -4,11 +4,13 @@ from typing import Annotated, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from bounds.errors import BoundsError
-from bounds.store.checks import Check
+from bounds.errors import BoundsError, ConfigError, suggest
+from bounds.store.checks import Check, selects
 
 Rate = Annotated[float, Field(gt=0, lt=1)]
 Names = str | list[str]
+
+_NAMING_CLASSIFIERS = ("classifier", "better_than", "no_worse_than")
 
 
 class CheckConfig(BaseModel):
@@ -38,6 +40,21 @@ class CheckConfig(BaseModel):
     dataset: Names = Field(default=[], description="Only these data sets.")
     classifier: Names = Field(default=[], description="Only these classifiers or grids.")
     estimator: Names = Field(default=[], description="Only these estimators.")
+
+    def check_names(
+        self, datasets: list[str], classifiers: list[str], estimators: list[str]
+    ) -> None:
+        """Refuse a name that the experiment does not have, before any fit is spent on it."""
+        for key, noun, names in (
+            ("dataset", "data set", datasets),
+            ("estimator", "estimator", estimators),
+            *((key, "classifier", classifiers) for key in _NAMING_CLASSIFIERS),
+        ):
+            given = getattr(self, key) or []
+            for wanted in [given] if isinstance(given, str) else given:
+                if not any(selects(wanted, name) for name in names):
+                    message = f"The config has no {noun} '{wanted}'. {suggest(wanted, names)}"
+                    raise ConfigError(message, key=key)
 
     @model_validator(mode="after")
     def _can_be_judged(self) -> Self:

@@ -67,6 +67,8 @@ class _Resolver:
         given = self._nested(family)
         common = {key: given.pop(key) for key in ClassifierConfig.model_fields if key in given}
         config = validated(ClassifierConfig, common, self._describe)
+        with self._pointing():
+            given = family.coded(given, self.named.dataset.classes)
         settings = validated(family.settings, given, self._describe, _COMMON_KEYS)
         with self._pointing():
             classifier = Classifier(
@@ -92,7 +94,7 @@ class _Resolver:
         if family is None:
             raise ConfigError(f"The key 'family' is missing. Add one of: {', '.join(FAMILIES)}.")
         is_written = isinstance(family, str | int | float | list | dict)
-        return find_family(str(family)) if is_written else Given(family)
+        return find_family(str(family)) if is_written else Given(family, self.named.dataset.classes)
 
     def _nested(self, family: Family[Any]) -> dict[str, Any]:
         """The settings as mappings. A wrapper hands keys that are not its own to its base."""

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from bounds.errors import ConfigError
 from bounds.experiment.config import Config
 from bounds.experiment.origin import Origin, Place
@@ -55,18 +57,23 @@ def read_config(source: ConfigSource, overrides: Sequence[str] = ()) -> ConfigFi
     for override in overrides:
         _override(values, origin, override)
     values = _as_typed(values, (), origin)
-    if isinstance(values.get("estimators"), str | dict):
-        values["estimators"] = [values["estimators"]]
+    for key in ("estimators", "checks"):  # a list of one may be written as that one
+        if isinstance(values.get(key), str | dict):
+            values[key] = [values[key]]
     config = validated(Config, values, origin.describe)
     return ConfigFile(config, values, origin, name, folder)
 
 
-def _copied(value: Any) -> Any:
+def _copied(value: Any, place: Place = ()) -> Any:
     """Python's containers as YAML's, sharing nothing that an override could change."""
     if isinstance(value, Mapping):
-        return {str(key): _copied(item) for key, item in value.items()}
-    if isinstance(value, list | range):
-        return [_copied(item) for item in value]
+        return {str(key): _copied(item, (*place, str(key))) for key, item in value.items()}
+    # An array of a data set is its data; a tuple is one value, unless it lists what to tune.
+    is_axis = isinstance(value, np.ndarray) and place[:1] != ("datasets",)
+    if isinstance(value, np.generic) or is_axis:
+        return value.tolist()
+    if isinstance(value, list | range) or (isinstance(value, tuple) and place[-2:-1] == ("tune",)):
+        return [_copied(item, (*place, index)) for index, item in enumerate(value)]
     return os.fspath(value) if isinstance(value, os.PathLike) else value
 
 

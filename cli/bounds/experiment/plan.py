@@ -77,6 +77,14 @@ class Plan:
     resamplings: list[Resampling]
     runs: list[PlannedRun]
 
+    def check_requirements(self) -> None:
+        """Refuse an entry of `checks` that is about nothing in the grid."""
+        config = self.file.config
+        estimators = [each.estimator.name for each in self.resamplings]
+        for index, check in enumerate(config.checks):
+            with self.file.origin.at(("checks", index)):
+                check.check_names(list(config.datasets), [c.name for c in self.cells], estimators)
+
     def probe(self) -> None:
         """Ask the families too. That may import scikit-learn, so it waits until there is work."""
         for named in self.datasets:

@@ -21,6 +21,8 @@ def config_schema() -> Schema:
     properties, estimator = schema["properties"], {"$ref": "#/$defs/Estimator"}
     properties["classifiers"]["additionalProperties"] = _CLASSIFIER
     properties["estimators"]["anyOf"] = [estimator, _list_of(estimator), {"type": "null"}]
+    check = properties["checks"].pop("items")
+    properties["checks"] |= {"type": ["array", "object"], "anyOf": [check, _list_of(check)]}
     head = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
     return head | schema | {"title": "A config of bounds"}
 

@@ -92,6 +92,10 @@ class Family(ABC, Generic[S]):
     def size(self, model: Any) -> int:
         """How many numbers must be stored to predict."""
 
+    def coded(self, given: dict[str, Any], classes: Sequence[str]) -> dict[str, Any]:
+        """Settings as written, with any label in them as the class code that `fit` will see."""
+        return given
+
     def problem(self, settings: S, shape: Shape) -> str | None:
         """Why these settings cannot be fitted on such data, with the fix.
 

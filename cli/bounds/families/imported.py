@@ -6,12 +6,14 @@ import io
 import pickle
 import sys
 from abc import abstractmethod
+from collections.abc import Sequence
 from importlib import import_module
 from typing import Any
 
 import numpy as np
 from pydantic import ConfigDict
 
+from bounds.data.codes import encode
 from bounds.errors import ConfigError, suggest
 from bounds.families.family import Family, Model, Settings, Shape, Training
 
@@ -42,6 +44,9 @@ class _Foreign(Family[Parameters]):
         classifier.fit(training.x.copy(), training.y.copy(), **weights)
         model: Model = classifier
         return model
+
+    def coded(self, given: dict[str, Any], classes: Sequence[str]) -> dict[str, Any]:
+        return given | _label_parameters(given, classes)
 
     def size(self, model: Any) -> int:
         counter = _NumberCounter(io.BytesIO())
@@ -117,15 +122,18 @@ class Imported(_Foreign):
 class Given(_Foreign):
     """A classifier or pipeline handed over from Python. Each fit works on a clone of it."""
 
-    def __init__(self, classifier: Any) -> None:
+    def __init__(self, classifier: Any, classes: Sequence[str]) -> None:
         from sklearn.base import clone
 
+        if isinstance(classifier, type):
+            raise ConfigError(f"Give an instance, such as {classifier.__name__}(), not the class.")
         kind = type(classifier).__name__
-        if isinstance(classifier, type) or not _has_classifier_methods(classifier):
+        if not _has_classifier_methods(classifier):
             raise ConfigError(f"A {kind} is no classifier: it needs fit, predict and get_params.")
         if not _predicts_classes(classifier):
             raise ConfigError(f"This {kind} is no classifier: it does not predict classes.")
         self._classifier = clone(classifier)
+        self._classifier.set_params(**_label_parameters(classifier.get_params(), classes))
         self.takes_raw_columns = hasattr(classifier, "steps")
         self.name = f"{kind}@{digest(self._classifier)}"  # the name is part of a run's identity
 
@@ -155,6 +163,26 @@ def digest(value: object) -> str:
     pickled = cloudpickle.dumps(value)
     holds_code = b"cloudpickle" in pickled
     return str(hashlib.sha256(pickled).hexdigest() if holds_code else joblib.hash(value))[:12]
+
+
+def _label_parameters(parameters: dict[str, Any], classes: Sequence[str]) -> dict[str, Any]:
+    """Those of scikit-learn's parameters that name labels, naming their codes instead."""
+
+    def code(label: object, key: str) -> int:
+        found = int(encode([str(label)], classes).codes[0])
+        if found >= len(classes):
+            hint = suggest(str(label), classes)
+            raise ConfigError(f"`{key}` names '{label}', which is no class. {hint}", key=key)
+        return found
+
+    coded: dict[str, Any] = {}
+    for key, value in parameters.items():
+        name = key.rpartition("__")[2]
+        if name == "class_weight" and isinstance(value, dict):
+            coded[key] = {code(label, key): weight for label, weight in value.items()}
+        elif name in ("constant", "pos_label") and value is not None:
+            coded[key] = code(value, key)
+    return coded
 
 
 def _has_classifier_methods(candidate: object) -> bool:

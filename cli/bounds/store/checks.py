@@ -12,6 +12,11 @@ RIVALS = ("better_than", "no_worse_than", "baseline")
 MOST_LOOKS = 1_000_000
 
 
+def selects(wanted: str, name: str) -> bool:
+    """Whether `wanted` is this name, or that of the grid that it is a cell of."""
+    return name == wanted or name.startswith(f"{wanted}[")
+
+
 class Check(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Requirements, and the runs that they are about. No names means all."""
 

@@ -119,6 +119,7 @@ def _targets(source: DatasetConfig) -> Sequence[str | int]:
 
 def _columns(source: DatasetConfig) -> list[str | int]:
     group = source.group.column if isinstance(source.group, Group) else source.group
+    assert not isinstance(group, np.ndarray)
     return [*_targets(source), *listed(source.drop), *listed(group), *listed(source.time)]
 
 

@@ -1,5 +1,6 @@
 """`bounds inspect`: read data as `run` would, and say how they were understood."""
 
+import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,8 @@ from bounds.errors import DataError
 from bounds.experiment.config_file import read_config
 from bounds.experiment.datasets import load_named
 from bounds.experiment.validation import validated
+
+_KEY = re.compile(rf"`({'|'.join(Source.model_fields)})(?:: ([^`]*))?`")
 
 
 def inspect_config(path: Path, overrides: Sequence[str]) -> list[Summary]:
@@ -26,7 +29,10 @@ def inspect_file(path: Path, keys: Mapping[str, Any]) -> Summary:
     try:
         dataset = load_dataset(source, Path())
     except DataError as error:
-        if "`" not in str(error):
-            raise
-        raise DataError(f"{error} (Here a `key` is the option --key.)") from error
+        raise DataError(_KEY.sub(_as_option, str(error))) from error
     return summarise(path.name, str(path), dataset)
+
+
+def _as_option(key: re.Match[str]) -> str:
+    """`decimal: ","` as the option that stands for it."""
+    return " ".join(filter(None, [f"--{key[1].replace('_', '-')}", key[2]]))

@@ -27,6 +27,11 @@ def predict(exported: Exported, path: Path) -> Labelled:
     x, row_numbers = exported.read(path, lambda note: warnings.append(note.message))
     if gaps := int(np.isnan(x[:, exported.preprocessing.numeric]).any(axis=1).sum()):
         warnings.append(f"Missing numbers in {counted(gaps, 'row')} were filled as in training.")
+    if len(skips := np.flatnonzero(np.diff(row_numbers) > 1)):
+        warnings.append(
+            f"Some lines, the first being {row_numbers[skips[0]] + 1}, are empty or no rows and "
+            "have no prediction. Match the labels to the file by `row`, not by position."
+        )
     try:
         codes = exported.decide(x)
     except ValueError as error:

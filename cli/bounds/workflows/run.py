@@ -57,6 +57,7 @@ def run(
     """
     index, shards = _shard(shard)
     plan = make_plan(read_config(config, overrides))
+    plan.check_requirements()
     folder = Folder(plan.file.results_folder(output))
     folder.check_usable()
     runs = plan.runs[index - 1 :: shards]

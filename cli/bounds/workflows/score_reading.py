@@ -209,12 +209,13 @@ class _Reader:
         if len(self.classes) < 2:
             raise DataError(f"{origin} has the one label {quote(self.classes[0])}, and needs two.")
         positive = roles.find_positive(self.choices.positive, self.classes, origin)
+        if positive is None and len(true_classes) == 2:
+            positive = usual_positive(true_classes)
         if not scored:
             return positive
         what = f"{origin}: {self._name(scored[0])} holds scores"
         if len(true_classes) != 2 or (positive or 0) > 1:
             raise DataError(f"{what}, which need two true classes. Give predicted labels.")
-        positive = usual_positive(true_classes) if positive is None else positive
         if positive is not None:
             return positive
         raise DataError(

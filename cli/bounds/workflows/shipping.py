@@ -21,6 +21,7 @@ from bounds.families.tuning import fit
 from bounds.render.wording import listed
 from bounds.stats.arrays import Floats, Ints
 from bounds.store.certificate import Compression
+from bounds.store.checks import selects
 from bounds.store.experiment import Results, StoredExperiment
 from bounds.store.reading import read_results
 
@@ -95,7 +96,7 @@ def _classifier(experiment: StoredExperiment, dataset: str, wanted: str | None) 
     names = [each.name for each in experiment.manifest.classifiers]
     if wanted in names:
         return wanted, ""
-    cells = [name for name in names if wanted is None or name.startswith(f"{wanted}[")]
+    cells = [name for name in names if wanted is None or selects(wanted, name)]
     if len(cells) == 1:
         return cells[0], ""
     if wanted is not None:

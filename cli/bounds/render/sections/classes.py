@@ -15,6 +15,7 @@ _TITLES = {
     "ppv": "alarms that are right",
     "npv": "passes that are right",
 }
+_MOST_NOTES = 3
 _WIDEST_MATRIX = 10  # classes; beyond that, the commonest confusion of each is named
 
 
@@ -66,7 +67,10 @@ def _grounds(rows: Sequence[Measure | ClassError], said: str) -> list[Block]:
             about.setdefault(f"{each.method} ({each.basis})", {})[name] = None
     methods = [how if len(about) == 1 else f"{how} for {listed([*n])}" for how, n in about.items()]
     notes = [f"Method: {'; '.join(methods)}."] if methods else []
-    notes += dict.fromkeys(each.note for each in rows if each.note and each.note not in said)
+    doubts = list(dict.fromkeys(each.note for each in rows if each.note and each.note not in said))
+    notes += doubts[:_MOST_NOTES]
+    if len(doubts) > _MOST_NOTES:
+        notes.append(f"The JSON report has {counted(len(doubts) - _MOST_NOTES, 'more such note')}.")
     return [Paragraph(note, "note") for note in notes]
 
 

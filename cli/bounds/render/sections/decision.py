@@ -24,7 +24,7 @@ def opening(found: DatasetFindings) -> list[Block]:
     blocks: list[Block] = [Paragraph(f"{verdict} {advice.reason}", "lead")]
     if advice.best is None:
         return blocks
-    itself = sentences(_quality(found), _mistakes(found), _guessing(advice), _rare_class(found))
+    itself = sentences(_quality(found), _mistakes(found), _guessing(found), _rare_class(found))
     others = sentences(_rivals(advice), _limits(advice))
     confidence = level(found.options.confidence)
     grounds = f"By {advice.estimator}, each at {confidence} confidence ({advice.basis})."
@@ -67,6 +67,8 @@ def _mistakes(found: DatasetFindings) -> str | None:
 def _rivals(advice: Recommendation) -> str | None:
     if advice.worse_by_at_most is None:
         return f"{listed(advice.tied)} cannot be told from {advice.best}." if advice.tied else None
+    if advice.beats_all:
+        return "It is shown to beat every other classifier."
     if advice.worse_by_at_most == 0:
         return "It is shown to be at least as good as every other classifier."
     best = f"The best estimate is {advice.best}'s"
@@ -81,9 +83,14 @@ def _rivals(advice: Recommendation) -> str | None:
     )
 
 
-def _guessing(advice: Recommendation) -> str:
+def _guessing(found: DatasetFindings) -> str:
+    advice = found.recommendation
     metric = str(advice.guess_metric)
-    guess = f"'{advice.guess}' ({NAMES[metric]} {amount(advice.guess_value, metric)})"
+    value = amount(advice.guess_value, metric)
+    of_a_part = metric == "error" and found.facts and value != amount(found.facts.majority_error)
+    guess = (
+        f"'{advice.guess}' ({NAMES[metric]} {value}{' on the tested rows' if of_a_part else ''})"
+    )
     if not advice.beat_guessing:
         return f"That is not shown to be better than always guessing {guess}."
     if advice.classifier is None:
@@ -95,7 +102,7 @@ def _rare_class(found: DatasetFindings) -> str | None:
     """Plain error favours a classifier that ignores a rare class."""
     if found.recommendation.metric != "error" or found.facts is None:
         return None
-    if found.facts.majority_error >= _RARE:
+    if not 0 < found.facts.majority_error < _RARE:
         return None
     return "Plain error makes little of a rare class: consider `metric: balanced_error` or `cost`."
 

@@ -1,0 +1,1 @@
+"""Measurements that run outside the tests, each as `python -m benchmarks.NAME`."""

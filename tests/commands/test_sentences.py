@@ -1,0 +1,57 @@
+"""What is said in words agrees with the tables beside it."""
+
+from pathlib import Path
+
+import numpy as np
+
+
+def said(result):
+    return " ".join(result.output.split())
+
+
+def run(shell, classifiers, estimator="cv"):
+    shell.run(
+        f"datasets: {{d: {{path: data.csv}}}}\nclassifiers: {classifiers}\nestimators: {estimator}"
+    )
+
+
+def test_a_filter_does_not_make_a_classifier_the_only_good_one(shell):
+    shell.blobs(rows=100, gap=4)
+    run(shell, "{knn: , svm: }")
+    assert "Use svm. It is shown to beat guessing." in said(shell("report", "--classifier", "svm"))
+
+
+def test_a_classifier_that_wins_every_pair_is_not_said_to_trail(shell):
+    shell.blobs(rows=100, gap=4)
+    run(shell, "{knn: , majority: }")
+    shown = said(shell("report"))
+    assert "shown to beat every other classifier" in shown
+    assert "behind" not in shown
+
+
+def test_no_test_set_is_planned_on_the_artefact_of_leaving_one_out(shell):
+    shell.blobs(rows=40, gap=0)
+    run(shell, "{knn: , majority: }", "loo")
+    shown = said(shell("check", "--classifier", "knn", "--better-than", "majority", exit=4))
+    assert "artefact" in shown
+    assert "fresh test set" not in shown
+
+
+def test_many_small_classes_do_not_fill_the_report_with_one_note(shell):
+    shell.table("data.csv", np.linspace(0, 1, 80), [f"c{row // 4}" for row in range(80)])
+    run(shell, "{knn: }")
+    assert said(shell("report")).count("Not calibrated") <= 6
+
+
+def test_predict_warns_of_a_line_without_a_prediction(shell):
+    shell.blobs()
+    run(shell, "{knn: }")
+    Path("new.csv").write_text("x1,x2\n1,2\n,\n0,0\n")
+    result = shell("predict", "results", "new.csv")
+    assert [line.split(",")[0] for line in result.stdout.split()] == ["row", "2", "4"]
+    assert "the first being 3" in said(result)
+
+
+def test_inspect_names_options_and_not_keys(shell):
+    Path("data.csv").write_text("a;b;label\n1.234;2;x\n2.345;3;y\n")
+    assert '--decimal ","' in said(shell("inspect", "data.csv", exit=2))
