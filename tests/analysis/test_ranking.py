@@ -2,6 +2,7 @@ import itertools
 
 import numpy as np
 import pytest
+import scikit_posthocs as posthocs
 from scipy import stats
 
 from bounds.analysis.ranked_errors import RankedErrors
@@ -28,7 +29,6 @@ def run_on_blobs(shell, count, exit=0, **keys):
 
 
 def test_ranks_and_tests_are_those_of_scikit_posthocs():
-    posthocs = pytest.importorskip("scikit_posthocs")
     errors = np.random.default_rng(1).normal([0.2, 0.22, 0.25, 0.3, 0.31], 0.04, size=(14, 5))
     found = ranked(errors)
     wilcoxon = posthocs.posthoc_wilcoxon(errors.T.tolist(), p_adjust="holm").to_numpy()

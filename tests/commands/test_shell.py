@@ -1,6 +1,8 @@
 import json
+import signal
 import subprocess
 import sys
+import time
 from importlib.metadata import version
 from pathlib import Path
 
@@ -55,6 +57,20 @@ def test_the_version_is_the_packages(shell):
 def test_a_bug_exits_70_and_never_1(shell, monkeypatch):
     monkeypatch.setattr(run_workflow, "make_plan", lambda file: 1 / 0)
     assert "bug in bounds" in shell.run(CONFIG, exit=70).stderr
+
+
+def test_ctrl_c_is_not_lost_in_a_destructor(shell, monkeypatch):
+    class Interrupted:
+        def __del__(self):
+            signal.raise_signal(signal.SIGINT)
+
+    def long_job(file):
+        Interrupted()
+        for _ in range(3000):
+            time.sleep(0.01)
+
+    monkeypatch.setattr(run_workflow, "make_plan", long_job)
+    assert "Traceback" not in shell.run(CONFIG, exit=130).stderr
 
 
 def test_control_characters_in_an_error_are_spelled_out(shell):

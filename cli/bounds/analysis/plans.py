@@ -93,7 +93,7 @@ def _validate(asked: Question) -> None:
 def _for_limit(asked: Question, limit: float, tail: float) -> Plan:
     rate, errors = asked.expected_error, asked.errors
     if asked.power is not None and rate is None:
-        raise BoundsError("--power needs the error that you expect. Add --expected-error.")
+        raise BoundsError("--power needs --expected-error, the error that you expect. Add it.")
     if asked.power is not None and errors is not None:
         raise BoundsError("--power sets the errors that are allowed. Leave out --errors.")
     if rate is not None and rate >= limit:

@@ -1,5 +1,6 @@
 """Exit codes, and the one place where an exception becomes a message and a code."""
 
+import _thread
 import os
 import signal
 import sys
@@ -68,11 +69,20 @@ def _noting(interrupts: list[int]) -> Iterator[None]:
         interrupts.append(number)
         raise KeyboardInterrupt
 
+    def unraisable(event: "sys.UnraisableHookArgs") -> None:
+        # Python drops what is raised in a destructor or around a fork, so ask again a moment later.
+        if event.exc_type is KeyboardInterrupt:
+            threading.Timer(0.02, _thread.interrupt_main).start()
+        else:
+            hook(event)
+
     if threading.current_thread() is not threading.main_thread():
         yield
         return
     before = signal.signal(signal.SIGINT, interrupt)
+    hook, sys.unraisablehook = sys.unraisablehook, unraisable
     try:
         yield
     finally:
         signal.signal(signal.SIGINT, before)
+        sys.unraisablehook = hook
