@@ -139,7 +139,7 @@ def _of_rates(seen: Observations, delta: float) -> Iterator[Outcome]:
         low, high = method.compute(evidence, delta / 2)
         width = (high - low)[:: len(_TRIED)].mean() / (exact[1] - exact[0]).mean()
         yield "interval", method.name, np.logical_or(*_misses((low, high), truth)), width
-        one_sided = _misses(method.compute(evidence, delta), truth)
+        one_sided = _misses((method.one_sided or method.compute)(evidence, delta), truth)
         yield "limit", method.name, np.hstack(one_sided), np.nan
         if seen.aspect == "error":
             joint = method.compute(winner, delta / 2 / estimates.shape[1])

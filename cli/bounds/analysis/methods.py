@@ -36,6 +36,7 @@ class Method(Generic[F]):
     compute: F
     needs_halves: bool = False
     interval: str | None = None  # of a test: the interval for the difference that goes with it
+    one_sided: F | None = None  # where a limit used alone is not just an end of `compute`
 
     def suits(self, design: Design) -> bool:
         """Whether these splits give it what it needs."""
@@ -113,7 +114,7 @@ def _table(*methods: Method[F]) -> dict[str, Method[F]]:
 INTERVALS: dict[str, IntervalMethod] = _table(
     *map(_from_counts, BINOMIAL_METHODS.values()),
     Method("guarded", "Deflated counts, widened for the estimate's known biases.", _SHARED,
-           _ANY, "calibrated", guarded.interval),
+           _ANY, "calibrated", guarded.interval, one_sided=guarded.one_sided),
     Method("deflated", "The exact binomial interval on two thirds of the rows.", _SHARED,
            _ANY, "calibrated", deflated.interval),
     Method("halving", "The exact binomial interval at the variance measured on halves.", _HALVED,

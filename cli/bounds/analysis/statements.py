@@ -42,7 +42,8 @@ def _intervals(
     if obstacle(losses):
         return _withheld(losses, estimate)
     method = methods.interval_method(losses.trials.design, name)
-    low, high = method.compute(losses.evidence, tail)
+    compute = method.one_sided if claim == "limit" and method.one_sided else method.compute
+    low, high = compute(losses.evidence, tail)
     trusted = trust(losses, method, claim, delta)
     note = sentences(methods.substitution(methods.INTERVALS, name, method), trusted.note)
     low, high = low * losses.scale, high * losses.scale

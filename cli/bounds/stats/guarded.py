@@ -21,7 +21,7 @@ class _Divisors(NamedTuple):
     difference: float
 
 
-_REPEATED = _Divisors(upper=1.5, lower=1.65, difference=2.0)
+_REPEATED = _Divisors(upper=1.5, lower=1.6, difference=2.0)
 _SINGLE = _Divisors(upper=1.6, lower=2.0, difference=2.3)
 # The rate of one class, or a weighted one, also moves with the fit's leaning to a class.
 _BY_CLASS = 1.1
@@ -48,6 +48,11 @@ def interval(evidence: Evidence, tail: float) -> Limits:
     )
 
 
+def one_sided(evidence: Evidence, tail: float) -> Limits:
+    """Limits to be used alone. The lower one fails too often for that, so it gets half the tail."""
+    return interval(evidence, tail / 2)[0], interval(evidence, tail)[1]
+
+
 def test(pairs: Pairs) -> Floats:
     """McNemar's normal test on deflated counts, at the reading nearest to no difference."""
     only_a, only_b = np.divide(pairs.counts(np.clip(0, *_extremes(pairs))), _pair_divisor(pairs))
@@ -63,8 +68,9 @@ def difference(pairs: Pairs, tail: float) -> Limits:
         return paired.tango_limit(only_a, only_b, pairs.units / divisor, tail, end)
 
     low, high = limit(least, -1), limit(most, 1)
-    near = np.minimum(_STRAY / pairs.units, 1)
-    return np.where(least < near - 1, -1.0, low), np.where(most > 1 - near, 1.0, high)
+    # Where one of them alone is wrong on all but a few stray rows, it may be so on all.
+    all_a, all_b = (pairs.units - pairs.counts(gap)[0] <= _STRAY for gap in (most, -least))
+    return np.where(all_b & (least < 0), -1.0, low), np.where(all_a & (most > 0), 1.0, high)
 
 
 def _readings(evidence: Evidence) -> list[Floats]:
