@@ -47,10 +47,10 @@ def write_csv(scores: list[Score], path: Path) -> None:
     names = [field.name for field in fields(Score)][1:]
     with path.open("w", newline="") as file:
         writer = csv.writer(file)
-        writer.writerow(["cell", "held_back", *names, "failure_rate", "standard_error"])
+        writer.writerow(["cell", "stage", *names, "failure_rate", "standard_error"])
         for each in scores:
             values = [getattr(each, name) for name in (*names, "failure_rate", "error")]
-            writer.writerow([each.cell.name, each.cell.held_back, *values])
+            writer.writerow([each.cell.name, each.cell.stage, *values])
 
 
 def main() -> int:

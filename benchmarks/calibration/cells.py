@@ -1,4 +1,4 @@
-"""The cells of the study. They, their seeds and the third held back were fixed before any ran."""
+"""The cells of the study. Each was fixed, with its seed and its stage, before it ran."""
 
 from dataclasses import dataclass, replace
 
@@ -58,12 +58,12 @@ class Cell:
         return self if in_full else replace(self, estimators=self.estimators[:1])
 
     @property
-    def held_back(self) -> bool:
-        """Whether the cell stayed unseen until the default methods were fixed."""
-        return self in CELLS[2::3]
+    def stage(self) -> str:
+        """What part the cell had in shaping the default method; docs/calibration.md explains."""
+        return "fresh" if self in FRESH else "held back" if self in FIRST[2::3] else "design"
 
 
-CELLS = (
+FIRST = (
     Cell("1-NN", Gaussian(0.5), 20, PEERS),
     Cell("1-NN", Gaussian(2), 40, PEERS),
     Cell("1-NN", Gaussian(0.5), 100, STRATA),
@@ -122,3 +122,18 @@ CELLS = (
     Cell("SVM", Gaussian(2, THREE), 20, CORE),
     Cell("tuned kNN", Gaussian(3, RARE), 100, CV),
 )
+
+# These had no part in any choice of the method.
+FRESH = (
+    Cell("1-NN", Gaussian(1.5, THREE), 120, CORE),
+    Cell("1-NN", Real("vehicle.tsv.gz"), 50, PEERS),
+    Cell("tree", Gaussian(2, THREE), 60, CV),
+    Cell("7-NN", Gaussian(1.5), 70, PEERS),
+    Cell("1-NN", Real("Raisin_Dataset.xlsx"), 150, CORE),
+    Cell("LDA", Gaussian(1), 250, STRATA),
+    Cell("7-NN", Gaussian(3, RARE), 130, CORE),
+    Cell("LDA", Gaussian(2.5), 100, PEERS),
+    Cell("LDA", Real("banknote_authentication.csv"), 30, CORE),
+)
+
+CELLS = FIRST + FRESH

@@ -160,7 +160,7 @@ def _of_differences(seen: Observations, delta: float) -> Iterator[Outcome]:
     for method in _studied(methods.DIFFERENCES, seen):
         low, high = method.compute(pairs, delta / 2)
         yield "difference", method.name, np.logical_or(*_misses((low, high), truth)), np.nan
-        one_sided = _misses(method.compute(pairs, delta), truth)
+        one_sided = _misses((method.one_sided or method.compute)(pairs, delta), truth)
         yield "difference_limit", method.name, np.hstack(one_sided), np.nan
     for method in _studied(methods.TESTS, seen):
         rejected = method.compute(pairs).reshape(truth.shape) <= delta

@@ -15,6 +15,7 @@ from bounds.analysis.methods import DIFFERENCES, INTERVALS, TESTS
 Filed = dict[str, list[Score]]
 
 RECOMMENDED = "cv repeats=5"
+STAGES = {"design": "", "held back": " †", "fresh": " ‡"}
 SCHEMES = {
     "repeated_cv": "repeated `cv`",
     "cv": "`cv`",
@@ -89,14 +90,14 @@ def _default(filed: Filed, claim: Claim) -> list[Score]:
 
 
 def headline(filed: Filed) -> str:
-    """The default under repeated cv, in the cells that shaped it and in those held back."""
+    """The default under repeated cv, in the cells of each stage and in all."""
     rivals = {
         "conservative Z on its own splits": ("subsampling", "subsampling"),
         "conservative Z on the same folds": ("repeated_cv", RECOMMENDED),
     }
     columns = []
-    for chosen in ((False,), (True,), (False, True)):
-        part = {k: [s for s in v if s.cell.held_back in chosen] for k, v in filed.items()}
+    for chosen in (*([stage] for stage in STAGES), STAGES):
+        part = {k: [s for s in v if s.cell.stage in chosen] for k, v in filed.items()}
         intervals, tests = _default(part, "interval"), _default(part, "test")
         widths, power = _merits(intervals, RECOMMENDED), _merits(tests, RECOMMENDED)
         column = {"Cells": str(len(widths))}
@@ -116,7 +117,7 @@ def headline(filed: Filed) -> str:
             column[f"Power against {name}"] = f"{own:.1%} / {other:.1%} = {own / other:.2f}"
         columns.append(column)
     rows = ([name, *(column[name] for column in columns)] for name in columns[0])
-    return _table(["", "Design cells", "Held back", "All"], rows)
+    return _table(["", "Design cells", "Held back", "Fresh", "All"], rows)
 
 
 def by_method(filed: Filed, claim: Claim, names: Iterable[str], merit: str | None) -> str:
@@ -189,7 +190,7 @@ def by_cell(filed: Filed, errors: dict[Cell, float]) -> str:
         interval, test = intervals[cell], tests[cell]
         rows.append(
             [
-                cell.name + " *" * cell.held_back,
+                cell.name + STAGES[cell.stage],
                 f"{100 * error:.1f}",
                 f"{100 * interval.withdrawn / cell.repetitions:.0f}",
                 _figure(interval, error=True),

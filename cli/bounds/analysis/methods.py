@@ -136,7 +136,7 @@ DIFFERENCES: dict[str, DifferenceMethod] = _table(
     Method("paired_difference_bonett_price", "Bonett and Price's adjusted Wald interval.",
            _INDEPENDENT, _ANY, "textbook", _paired_limits(paired.bonett_price)),
     Method("guarded", "The differences that the guarded test accepts.", _SHARED,
-           _ANY, "calibrated", guarded.difference),
+           _ANY, "calibrated", guarded.difference, one_sided=guarded.one_sided_difference),
     Method("deflated", "Tango's score interval with all counts halved.", _SHARED,
            _ANY, "calibrated", deflated.difference),
     Method("halving", "The differences that the halving test accepts.", _HALVED,

@@ -58,7 +58,8 @@ def differences(
     if obstacle(losses):
         return _withheld(losses, estimate)
     used = methods.difference_method(losses.trials.design, method)
-    low, high = used.compute(pairs, delta / sides)
+    compute = used.one_sided if sides == 1 and used.one_sided else used.compute
+    low, high = compute(pairs, delta / sides)
     trusted = trust(losses, used, "difference" if sides == 2 else "difference_limit", delta)
     low, high = low * losses.scale, high * losses.scale
     return Intervals(estimate, low, high, used.name, trusted.basis, trusted.note)

@@ -1,6 +1,6 @@
 """The default under resampling: deflated counts, guarded against the estimate's known faults.
 
-The constants were set on two thirds of the cells of the study in docs/calibration.md.
+The constants come from the study in docs/calibration.md.
 """
 
 from typing import NamedTuple
@@ -19,16 +19,19 @@ class _Divisors(NamedTuple):
     upper: float
     lower: float
     difference: float
+    cautious: float  # for one side of a difference alone, and for differences by class
 
 
-_REPEATED = _Divisors(upper=1.5, lower=1.6, difference=2.0)
-_SINGLE = _Divisors(upper=1.6, lower=2.0, difference=2.3)
+_REPEATED = _Divisors(upper=1.5, lower=1.6, difference=1.6, cautious=2.0)
+_SINGLE = _Divisors(upper=1.6, lower=2.0, difference=2.0, cautious=2.3)
 # The rate of one class, or a weighted one, also moves with the fit's leaning to a class.
 _BY_CLASS = 1.1
 # Added to the dispersion between periods, which a handful of them often understates.
 _FEW_PERIODS = 0.5
 # So few mistakes, or successes, may all be the work of the rows that were held out.
 _STRAY = 2
+# In one class there can be more: the fit on all rows may never give that class up.
+_STRAY_IN_A_CLASS = 5
 # A class below this count, and a quarter of the sample, is learnt worse for each row held out.
 _SMALL_CLASS = 10
 
@@ -38,7 +41,7 @@ def interval(evidence: Evidence, tail: float) -> Limits:
     units, readings = evidence.units, [*_readings(evidence), *evidence.guesses.T]
     fewest = evidence.count(np.min(readings, axis=0)) - _has_small_class(evidence)
     most = evidence.count(np.max(readings, axis=0))
-    fewest = np.where(fewest > _STRAY, fewest, 0)
+    fewest = np.where(fewest > _stray(evidence), fewest, 0)
     most = np.where(units - most > _STRAY, most, units)
     divisors, inflation = _divisors(evidence), _inflation(evidence)
     lower, upper = divisors.lower * inflation, divisors.upper * inflation
@@ -61,7 +64,16 @@ def test(pairs: Pairs) -> Floats:
 
 def difference(pairs: Pairs, tail: float) -> Limits:
     """Tango's interval on the same counts, over all readings. It agrees with `test`."""
-    (least, most), divisor = _extremes(pairs), _pair_divisor(pairs)
+    return _difference(pairs, tail, _pair_divisor(pairs))
+
+
+def one_sided_difference(pairs: Pairs, tail: float) -> Limits:
+    """Limits to be used alone, where a bias is not made up for at the other end."""
+    return _difference(pairs, tail, _pair_divisor(pairs, alone=True))
+
+
+def _difference(pairs: Pairs, tail: float, divisor: Floats) -> Limits:
+    least, most = _extremes(pairs)
 
     def limit(gap: Floats, end: float) -> Floats:
         only_a, only_b = np.divide(pairs.counts(gap), divisor)
@@ -69,13 +81,18 @@ def difference(pairs: Pairs, tail: float) -> Limits:
 
     low, high = limit(least, -1), limit(most, 1)
     # Where one of them alone is wrong on all but a few stray rows, it may be so on all.
-    all_a, all_b = (pairs.units - pairs.counts(gap)[0] <= _STRAY for gap in (most, -least))
+    stray = _stray(pairs.evidence)
+    all_a, all_b = (pairs.units - pairs.counts(gap)[0] <= stray for gap in (most, -least))
     return np.where(all_b & (least < 0), -1.0, low), np.where(all_a & (most > 0), 1.0, high)
 
 
 def _readings(evidence: Evidence) -> list[Floats]:
     """Each defensible estimate. Error beyond chance comes from the splitting, not the fit."""
     return [evidence.estimate, evidence.held_out, np.minimum(evidence.estimate, evidence.chance)]
+
+
+def _stray(evidence: Evidence) -> int:
+    return _STRAY if evidence.plain else _STRAY_IN_A_CLASS
 
 
 def _has_small_class(evidence: Evidence) -> Mask:
@@ -105,6 +122,7 @@ def _inflation(evidence: Evidence) -> Floats:
     return in_time * (1 if evidence.plain else _BY_CLASS)
 
 
-def _pair_divisor(pairs: Pairs) -> Floats:
-    inflation = _inflation(pairs.evidence)
-    return _divisors(pairs.evidence).difference * np.maximum(inflation[pairs.a], inflation[pairs.b])
+def _pair_divisor(pairs: Pairs, alone: bool = False) -> Floats:
+    divisors, inflation = _divisors(pairs.evidence), _inflation(pairs.evidence)
+    divisor = divisors.difference if pairs.evidence.plain and not alone else divisors.cautious
+    return divisor * np.maximum(inflation[pairs.a], inflation[pairs.b])
