@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import PercentFormatter
 
 from benchmarks.calibration.scoring import Score, short
-from benchmarks.calibration.summary import worst_by_cell
+from benchmarks.calibration.summary import ENOUGH, worst_by_cell
 from bounds.analysis.measured import key
 from bounds.analysis.methods import INTERVALS
 
@@ -17,7 +17,11 @@ HOLDS, MISSES = "#0072b2", "#d55e00"
 def draw(filed: dict[str, list[Score]], path: Path) -> None:
     studied = {name: filed[key("repeated_cv", "error", "interval", name)] for name in INTERVALS}
     coverage = {
-        name: [1 - each.failure_rate for each in worst_by_cell(scores).values()]
+        name: [
+            1 - each.failure_rate
+            for each in worst_by_cell(scores).values()
+            if each.samples >= ENOUGH
+        ]
         for name, scores in studied.items()
     }
     names = sorted(coverage, key=lambda name: min(coverage[name]))

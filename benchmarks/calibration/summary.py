@@ -10,6 +10,8 @@ from benchmarks.calibration.scoring import Score, short
 from bounds.analysis.measured import Range, Result, key, scheme
 from bounds.analysis.trials import Design
 
+ENOUGH = 100  # samples, for a failure rate to be quoted
+
 
 def filed(scores: Iterable[Score]) -> dict[str, list[Score]]:
     """The scores under the keys by which the product looks up its results."""
@@ -22,7 +24,7 @@ def filed(scores: Iterable[Score]) -> dict[str, list[Score]]:
 def worst(scores: list[Score], level: float = 0.95) -> Score:
     """The score that fails most often, of those with samples enough to tell."""
     at_level = [each for each in scores if each.level == level]
-    return max(at_level, key=lambda each: (each.samples >= 100, each.failure_rate))
+    return max(at_level, key=lambda each: (each.samples >= ENOUGH, each.failure_rate))
 
 
 def result(scores: list[Score]) -> Result:

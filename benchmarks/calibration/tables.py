@@ -55,7 +55,7 @@ def insert(tables: dict[str, str], page: Path) -> None:
     text = page.read_text()
     for name, table in tables.items():
         place = re.compile(f"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-        text = place.sub(table + "\n", text)
+        text = place.sub(table + "\n", text, count=1)
     page.write_text(text)
 
 

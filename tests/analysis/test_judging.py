@@ -241,11 +241,11 @@ def test_a_test_file_that_lacks_a_class_has_no_balanced_error():
     assert (pair.difference, pair.p) == (None, None) and "'z'" in pair.note
 
 
-def test_runs_on_other_splits_and_fixed_guesses_can_be_joined():
+def test_runs_on_other_splits_can_be_joined():
     own = Losses.of(evaluate(Y, {"a": wrong_on(range(20))}, repeats=2))
     other = Losses.of(evaluate(Y, {"b": wrong_on(range(10, 50))}, "loo"))
-    joined = own.joined(other).with_guess("guess", 0)
-    assert joined.evidence.estimate == pytest.approx([0.1, 0.2, 0.5])
+    joined = own.joined(other)
+    assert joined.evidence.estimate == pytest.approx([0.1, 0.2])
     assert joined.pairs(np.array([0]), np.array([1])).disagreement == pytest.approx(40 / 200)
     with pytest.raises(BoundsError, match="same rows"):
         own.joined(Losses.of(evaluate(Y, {"c": Y}, "holdout")))

@@ -91,6 +91,7 @@ def test_a_textbook_method_comes_with_its_worst_measured_coverage(shell):
         (60, {"cv": {"folds": 2, "repeats": 20}}, [], "textbook"),
         (60, {"bootstrap": {"samples": 5}}, [], "textbook"),
         (60, "cv", ["--confidence", 0.999], "textbook"),
+        (60, "bootstrap", ["--method", "deflated"], "textbook"),
         (16, "loo", [], "textbook"),
     ],
 )

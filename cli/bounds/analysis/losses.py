@@ -65,12 +65,6 @@ class Losses:
         """The mistakes on the rows of one class."""
         return replace(self, metric=Metric(), only_class=code)
 
-    def with_guess(self, name: str, code: int) -> "Losses":
-        """With one more classifier, the last, which always guesses this class."""
-        guesses = np.full((1, len(self.trials.row)), code)
-        guess = Losses.from_predictions(self.trials, [name], guesses)
-        return self.joined(replace(guess, wavering=np.zeros_like(guess.wavering)))
-
     def joined(self, other: "Losses") -> "Losses":
         """With more classifiers, last, that were tested on the same rows in any splits."""
         return replace(

@@ -14,6 +14,7 @@ Claim = Literal["interval", "limit", "winner", "test", "difference", "difference
 
 PATH = Path(__file__).with_name("measured.json")
 LEVELS = (0.90, 0.95, 0.99)
+_SHUFFLED = ("repeated_cv", "cv", "loo", "bootstrap", "cv5x2", "subsampling")
 
 
 class Result(msgspec.Struct, frozen=True, array_like=True):
@@ -67,3 +68,18 @@ def key(scheme: str, aspect: Aspect, claim: Claim, method: str) -> str:
 def measured() -> Measured:
     """The results that ship with the package."""
     return msgspec.json.decode(PATH.read_bytes(), type=Measured)
+
+
+def find(scheme: str, aspect: Aspect, claim: Claim, method: str) -> Result | None:
+    """How a claim fared, if it was measured.
+
+    Some schemes had fewer samples, in which a shortfall can hide. So but for the default, which
+    has constants for each, a miss under one scheme that refits counts under the others too.
+    """
+    results = measured().results
+    own = results.get(key(scheme, aspect, claim, method))
+    if own is None or own.missed or scheme == "holdout" or method == "guarded":
+        return own
+    others = (results.get(key(other, aspect, claim, method)) for other in _SHUFFLED)
+    misses = [result for result in others if result and result.missed]
+    return max(misses, key=lambda result: result.worst, default=own)

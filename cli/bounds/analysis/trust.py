@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from bounds.analysis.losses import Losses
-from bounds.analysis.measured import LEVELS, Claim, Range, Result, key, measured, scheme
+from bounds.analysis.measured import LEVELS, Claim, Range, Result, find, measured, scheme
 from bounds.analysis.methods import Method
 from bounds.analysis.trials import Design
 from bounds.stats.arrays import Floats, Ints, Mask
@@ -43,7 +43,7 @@ def trust(losses: Losses, method: Method[Any], claim: Claim, delta: float) -> Tr
     if method.basis == "guaranteed" and _theorem_applies(losses):
         return Trust("guaranteed")
     name = scheme(design)
-    result = measured().results.get(key(name, losses.aspect, claim, method.name))
+    result = find(name, losses.aspect, claim, method.name)
     if result and not result.holds(claim, round(1 - delta, 9)):
         return Trust("textbook", _missed(method.name, claim, result))
     if method.basis == "textbook":
@@ -62,7 +62,7 @@ def best_bases(method: Method[Any], claim: Claim) -> dict[str, Basis]:
         if method.basis == "textbook" or (one_fit and method.basis == "guaranteed"):
             return method.basis
         name = "holdout" if one_fit else "repeated_cv" if kind == "cv" else kind
-        result = measured().results.get(key(name, "error", claim, method.name))
+        result = find(name, "error", claim, method.name)
         return "calibrated" if result and not result.missed else "textbook"
 
     return {kind: best(kind) for kind in method.estimators}

@@ -55,6 +55,6 @@ class CrossValidation(Estimator):
             if 0 < count < used
         ]
         if rare:
-            listed = ", ".join(rare[:8]) + (", ..." if len(rare) > 8 else "")
+            listed = ", ".join(rare[:8]) + (f" and {len(rare) - 8} more" if len(rare) > 8 else "")
             found.append(f"cv uses {used} folds, and some test no row of a class: {listed}.")
         return found
