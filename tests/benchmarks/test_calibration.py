@@ -40,7 +40,8 @@ def test_the_slice_is_large_enough_to_catch_a_textbook_method(scores, method, cl
 
 
 def test_the_default_is_not_merely_wide(scores):
-    assert all(each.merit < 1.45 for each in of(scores, "guarded", "interval"))
+    widths = [s.merit for s in of(scores, "guarded", "interval") if s.scheme == "repeated_cv"]
+    assert max(widths) < 1.4  # near chance, where it is at its widest
 
 
 def test_the_twins_are_equally_good_on_the_whole_population():
