@@ -23,7 +23,7 @@ WORKS = {
     "knn_loo": ({"family": "knn", "k": KS}, "loo"),
     "knn_tuned": ({"family": "knn", "tune": {"k": KS}}, {"cv": {"repeats": 10}}),
     "svm_grid": ({"family": "svm", "C": CS, "gamma": GAMMAS}, {"cv": {"repeats": 3}}),
-    "network": ({"family": "mlp", "hidden": 16}, {"cv": {"repeats": 20}}),
+    "network": ({"family": "mlp", "hidden": 16}, {"cv": {"repeats": 100}}),
     "forest": (FOREST, {"cv": {"repeats": 6}}),
 }
 # Wall time from the first fit until the last run is stored; like the peer's, it leaves out imports.

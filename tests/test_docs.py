@@ -100,6 +100,17 @@ def test_every_example_config_runs(checkout, config):
     assert report["estimates"]
 
 
+def test_the_readme_shows_what_the_demo_prints(checkout):
+    checkout("run", "configs/demo.yaml")
+    printed = checkout("report").stdout
+    # The network's figures may move by a row between builds of the numerical libraries.
+    shown = [
+        line for line in fenced(ROOT / "README.md", "text")[0].splitlines() if "net" not in line
+    ]
+    words = [line.split()[:6] for line in printed.splitlines()]
+    assert [line for line in shown if line != "..." and line.split()[:6] not in words] == []
+
+
 def test_the_config_reference_opens_with_a_valid_config(shell):
     assert "12 runs" in shell.run(fenced(ROOT / "docs/config.md", "yaml")[0], "--dry-run").stdout
 

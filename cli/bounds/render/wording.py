@@ -24,8 +24,9 @@ def percent(rate: float | None) -> str:
     value = 100 * rate
     if 99.95 <= value < 100 - 1e-6:
         return ">99.9%"
-    gap = abs(value)
-    decimals = 1 if gap >= 0.095 or gap < 1e-6 else min(5, 1 - math.floor(math.log10(gap)))
+    size, decimals = abs(value), 1
+    if 1e-6 <= size < 0.05:
+        decimals = 2 if size >= 0.005 else min(5, 1 - math.floor(math.log10(size)))
     return f"{value + 0.0:.{decimals}f}%"
 
 
