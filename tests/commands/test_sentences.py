@@ -55,3 +55,15 @@ def test_predict_warns_of_a_line_without_a_prediction(shell):
 def test_inspect_names_options_and_not_keys(shell):
     Path("data.csv").write_text("a;b;label\n1.234;2;x\n2.345;3;y\n")
     assert '--decimal ","' in said(shell("inspect", "data.csv", exit=2))
+
+
+def test_copied_rows_are_mentioned_wherever_a_verdict_stands_alone(shell):
+    header, *rows = Path(shell.blobs()).read_text().splitlines(keepends=True)
+    Path("copies.csv").write_text("".join([header, *rows * 3]))
+    datasets = {"clean": {"path": "data.csv"}, "copied": {"path": "copies.csv"}}
+    shell.run({"datasets": datasets, "classifiers": {"knn": {"k": 1}}})
+    summary = said(shell("report")).partition("═ Use")[0]
+    assert "copied: its errors may look too low" in summary
+    assert "clean: its errors" not in summary
+    clean, copied = shell("check", "--max-error", 0.6).stdout.splitlines()
+    assert ("rows repeat" in clean, "rows repeat" in copied) == (False, True)

@@ -9,6 +9,9 @@ from msgspec.structs import replace
 from bounds.store.experiment import Evaluation, Gap, StoredExperiment
 from bounds.store.records import DatasetEntry, Run
 
+# The kinds of warning about a data set that put the independence of its rows in doubt.
+_REPEATS = {"duplicates", "near_duplicates", "shared_with_test"}
+
 
 class Message(Struct, frozen=True, kw_only=True):
     """A warning or a failure. A field is None where it does not apply."""
@@ -19,6 +22,18 @@ class Message(Struct, frozen=True, kw_only=True):
     estimator: str | None = None
     message: str
     fits: int | None = None  # that gave this warning
+
+
+def has_repeats(dataset: DatasetEntry) -> bool:
+    """Whether some rows were found to repeat others, exactly or nearly."""
+    return any(each.kind in _REPEATS for each in dataset.warnings)
+
+
+def flattery(dataset: DatasetEntry) -> str | None:
+    """What may make every error on this data set look lower than it is, whatever the basis."""
+    if any(each.kind == "leak" for each in dataset.warnings):
+        return "a column may give the label away"
+    return "some rows repeat others" if has_repeats(dataset) else None
 
 
 def dataset_warnings(

@@ -16,6 +16,7 @@ from bounds.analysis import artefact
 from bounds.analysis.claims import Claim
 from bounds.analysis.gauges import Gauge, Reading, gauge, metric_of
 from bounds.analysis.losses import Losses
+from bounds.analysis.messages import flattery
 from bounds.analysis.outlook import Outlook, outlook
 from bounds.analysis.statements import sentences
 from bounds.stats.basis import Basis
@@ -116,7 +117,9 @@ def _judged(blank: Judgement, claim: Claim, by: Gauge, delta: float, claims: int
     elif upper.basis == "textbook" and not claim.check.allow_textbook:
         verdict, remark = "undecided", _NO_PROOF
     elif verdict == "proven":
-        remark = _if_picked(claim, by, delta)
+        doubt = flattery(claim.evaluation.dataset)
+        caution = doubt and f"Mind the warning that {doubt}: the error may look too low."
+        remark = sentences(_if_picked(claim, by, delta), caution)
     return structs.replace(
         blank,
         paired=by.paired,

@@ -4,6 +4,7 @@ from itertools import chain, product
 from operator import attrgetter
 
 from bounds.analysis.findings import DatasetFindings, Findings
+from bounds.analysis.messages import flattery
 from bounds.render import pictures
 from bounds.render.document import Block, Heading, Paragraph
 from bounds.render.formats import Detail
@@ -38,6 +39,11 @@ def outline(findings: Findings, detail: Detail) -> list[Block]:
     if len(titles) > 1:
         advice = (each.recommendation for each in findings.datasets)
         blocks += summary.blocks(dict(zip(titles, advice, strict=True)), confidence)
+        blocks += [
+            Paragraph(f"{title}: its errors may look too low, since {doubt}.", "warning")
+            for title, found in zip(titles, findings.datasets, strict=True)
+            if (doubt := flattery(found.entry))
+        ]
     for ranking in findings.rankings:
         blocks.append(Heading(_title("Over the data sets", ranking.experiment, findings), 1))
         blocks += ranks.blocks(ranking, confidence, detail.all_pairs)
@@ -56,7 +62,9 @@ def document_title(findings: Findings) -> str:
 
 
 def _title(text: str, experiment: str, findings: Findings) -> str:
-    return text if len(findings.experiments) == 1 else f"{text} ({experiment})"
+    return (
+        text if len(findings.experiments) == 1 or text == experiment else f"{text} ({experiment})"
+    )
 
 
 def _opening(found: DatasetFindings) -> list[Block]:

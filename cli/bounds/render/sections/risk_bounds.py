@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from bounds.analysis.estimates import TRAINING_PART
 from bounds.analysis.findings import DatasetFindings
+from bounds.analysis.messages import has_repeats
 from bounds.analysis.risk_bounds import TEST_SET, Bound
 from bounds.render.document import Block, Column, Heading, Paragraph, Table
 from bounds.render.sections.parts import notes
@@ -22,8 +23,6 @@ _WORST_CASE = (
     "A bound is a worst case, not an estimate: the true error is at most this, and usually far "
     "less. Kinds of bound differ in how loose they are, so do not rank classifiers by them."
 )
-# The warnings about a data set that put the independence of its rows in doubt.
-_REPEATS = {"duplicates", "near_duplicates", "shared_with_test"}
 _REPEATED = (
     "Some rows repeat others, exactly or nearly. Unless they are separate cases, no bound below "
     "holds: delete the copies, or set `group`."
@@ -62,8 +61,7 @@ def _cautions(found: DatasetFindings, given: Sequence[Bound]) -> list[Block]:
     if metric.name != "error" or metric.prevalence is not None:
         sentences.append(_OTHER_STAKES)
     cautions: list[Block] = [Paragraph(" ".join(sentences), "note")]
-    repeats = any(each.kind in _REPEATS for each in found.entry.warnings)
-    if repeats and any(each.basis == "guaranteed" for each in given):
+    if has_repeats(found.entry) and any(each.basis == "guaranteed" for each in given):
         cautions.append(Paragraph(_REPEATED, "warning"))
     return cautions
 
