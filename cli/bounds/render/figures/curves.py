@@ -67,8 +67,9 @@ def _sweep(axes: Axes, curves: Curves, sweeps: Sequence[Sweep]) -> None:
     held_out = _line(axes, values, sweeps, 0)
     (apparent,) = axes.plot(values, [each.apparent for each in sweeps], "s--", color=GREY)
     axes.set_title(f"{label(sweeps[0].classifier, 30, 1)} by complexity")
-    axes.legend([held_out, apparent], ["held out", "apparent"], loc="best")
+    axes.legend([held_out, apparent], ["held out", "apparent"], loc="upper center", ncols=2)
     _scales(axes, curves, sweeps[0].setting, values)
+    axes.set_ylim(top=1.25 * axes.get_ylim()[1])  # room for the legend
 
 
 def _line(axes: Axes, places: Sequence[float], points: Sequence[Measure], style: int) -> Any:
