@@ -28,8 +28,7 @@ class Claim:
 
 def selection_of(check: Check) -> Selection:
     """The filters of a check."""
-    given = (check.dataset, check.classifier, check.estimator)
-    return Selection(*((names,) if isinstance(names, str) else tuple(names) for names in given))
+    return Selection.of(check.dataset, check.classifier, check.estimator)
 
 
 def claims(results: Results, check: Check, baseline: Results | None) -> list[Claim]:

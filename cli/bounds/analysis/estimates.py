@@ -47,6 +47,11 @@ class Estimate(Struct, frozen=True, kw_only=True):
     note: str | None = None
 
 
+def about(evaluation: Evaluation) -> str:
+    """Which classifier a statement under this estimator is about."""
+    return TRAINING_PART if evaluation.estimator.kind == "holdout" else ALL_ROWS
+
+
 def estimates(
     evaluation: Evaluation, options: Options, losses: Losses | None = None
 ) -> list[Estimate]:
@@ -74,7 +79,7 @@ def estimates(
             high=high[place],
             method=found.method,
             basis=found.basis,
-            about=TRAINING_PART if design.kind == "holdout" else ALL_ROWS,
+            about=about(evaluation),
             splits=design.splits,
             folds=design.folds if design.kind in ("cv", "cv5x2", "loo", "forward") else None,
             groups=tested_groups,

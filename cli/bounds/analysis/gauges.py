@@ -9,7 +9,7 @@ import numpy as np
 from bounds.analysis.claims import Claim
 from bounds.analysis.comparisons import tests
 from bounds.analysis.deciding import joint_differences, joint_intervals
-from bounds.analysis.estimates import ALL_ROWS, TRAINING_PART
+from bounds.analysis.estimates import ALL_ROWS, about
 from bounds.analysis.losses import Losses
 from bounds.analysis.options import Options
 from bounds.analysis.risk_bounds import risk_bounds
@@ -60,9 +60,9 @@ def gauge(claim: Claim, losses_of: LossesOf) -> Gauge:
         return Gauge(partial(_training_set_bound, claim), "error", ALL_ROWS)
     losses = _usable(losses_of(evaluation, metric), evaluation)
     place = losses.names.index(claim.classifier)
-    about = TRAINING_PART if evaluation.estimator.kind == "holdout" else ALL_ROWS
+    subject = about(evaluation)
     if claim.rival is None or claim.rival_evaluation is None:
-        return Gauge(partial(_rate, losses, place), metric.name, about, losses)
+        return Gauge(partial(_rate, losses, place), metric.name, subject, losses)
     other = claim.rival_evaluation
     _require_same_classes(claim, other)
     theirs = _usable(losses_of(other, metric), other)
@@ -70,13 +70,13 @@ def gauge(claim: Claim, losses_of: LossesOf) -> Gauge:
     if other is not evaluation and not _same_rows(losses, theirs):
         a, b = losses.evidence.held_out[place], theirs.evidence.held_out[rival]
         read = partial(_unpaired, losses, place, theirs, rival)
-        return Gauge(read, metric.name, about, losses, a + b - 2 * a * b, paired=False)
+        return Gauge(read, metric.name, subject, losses, a + b - 2 * a * b, paired=False)
     if other is not evaluation:
         losses, place, rival = _only(losses, place).joined(_only(theirs, rival)), 0, 1
     pair = _only(losses, place, rival)
     disagreement = float(pair.pairs(np.array([0]), np.array([1])).disagreement[0])
     read = partial(_paired, pair, theirs, claim.limit)
-    return Gauge(read, metric.name, about, pair, disagreement, paired=True)
+    return Gauge(read, metric.name, subject, pair, disagreement, paired=True)
 
 
 def metric_of(claim: Claim) -> Metric:

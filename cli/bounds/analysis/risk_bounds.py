@@ -6,7 +6,7 @@ from typing import Any, get_args
 import numpy as np
 from msgspec import Struct, structs
 
-from bounds.analysis.estimates import ALL_ROWS, TRAINING_PART
+from bounds.analysis.estimates import about
 from bounds.analysis.losses import Losses
 from bounds.analysis.options import Options
 from bounds.families import guarantees
@@ -83,7 +83,7 @@ def _bounds(
         classifier=entry.name,
         estimator=evaluation.estimator.name,
         method="compression",
-        about=TRAINING_PART if evaluation.estimator.kind == "holdout" else ALL_ROWS,
+        about=about(evaluation),
         guessing_error=guessing,
     )
     if evaluation.estimator.kind != "resubstitution":

@@ -1,10 +1,13 @@
 """The filters of a command: which data sets, classifiers and estimators it is about."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from bounds.errors import BoundsError, suggest
 from bounds.store.checks import selects
 from bounds.store.experiment import Results
+
+Names = str | Iterable[str]
 
 
 @dataclass(frozen=True)
@@ -14,6 +17,12 @@ class Selection:
     datasets: tuple[str, ...] = ()
     classifiers: tuple[str, ...] = ()
     estimators: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, datasets: Names, classifiers: Names, estimators: Names) -> "Selection":
+        """From filters that are each one name, or several."""
+        given = (datasets, classifiers, estimators)
+        return cls(*((names,) if isinstance(names, str) else tuple(names) for names in given))
 
     def has_dataset(self, name: str) -> bool:
         return not self.datasets or name in self.datasets

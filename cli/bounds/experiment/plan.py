@@ -58,7 +58,7 @@ class PlannedRun:
     resampling: Resampling
     classifier: Classifier
 
-    @property
+    @cached_property
     def fits(self) -> int:
         """Counting the fit on all rows, and those inside `tune`, as if no work were shared."""
         classifier = self.classifier

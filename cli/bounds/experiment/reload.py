@@ -1,17 +1,25 @@
 """The data and classifiers of a stored experiment, for the commands that fit again."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from importlib import import_module
+
+from threadpoolctl import threadpool_limits
 
 from bounds.errors import DataError, ResultsError, suggest
 from bounds.experiment.classifier_config import resolve
 from bounds.experiment.config_file import ConfigFile, read_config
 from bounds.experiment.datasets import NamedDataset, load_named
 from bounds.experiment.grid import expand
+from bounds.experiment.manifest import versions
 from bounds.experiment.origin import Origin
 from bounds.experiment.plain_values import IN_MEMORY
 from bounds.families.classifier import Classifier
+from bounds.families.predicting import Outcome, watched
 from bounds.store.experiment import StoredExperiment
 from bounds.store.folder import MANIFEST
+from bounds.store.records import Run
 
 
 class DataChanged(DataError):
@@ -58,6 +66,25 @@ def reload_dataset(experiment: StoredExperiment, name: str) -> Reloaded:
         message = f"The data set '{name}' ({entry.source}) has changed since it was run."
         errors.insert(0, DataChanged(f"{message} Restore it, or run the config again."))
     raise errors[0]
+
+
+@contextmanager
+def refitting(classifier: Classifier) -> Iterator[Outcome]:
+    """Fit in here as `run` does, on one thread: sums in another order could end in another fit."""
+    for module in classifier.imports:  # first, so that their threads are limited too
+        import_module(module)
+    outcome = Outcome(classifier)
+    with threadpool_limits(1), watched([outcome]):
+        yield outcome
+
+
+def other_libraries(run: Run) -> list[str]:
+    """The libraries that fitted a run, with their versions, where others are installed now."""
+    return [
+        f"{library} {version}"
+        for library, version in run.versions.items()
+        if library != "python" and version != versions().get(library)
+    ]
 
 
 def _require_stored(written: object, what: str) -> None:

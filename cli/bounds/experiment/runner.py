@@ -19,8 +19,7 @@ def open_pool(runs: Sequence[PlannedRun], jobs: int | None, scheduler: str | Non
     """A pool for these runs, which the caller closes."""
     if jobs is not None and jobs < 1 and jobs != -1:
         raise BoundsError(f"--jobs is a number of processes, or -1 for all cores, not {jobs}.")
-    classifiers = [c for run in runs for c in run.classifier.candidates or [run.classifier]]
-    imports = tuple(sorted({module for each in classifiers for module in each.family.imports}))
+    imports = tuple(sorted({module for run in runs for module in run.classifier.imports}))
     if scheduler is None:
         return LocalPool(jobs if jobs and jobs > 0 else usable_cores(), imports)
     from bounds.experiment.cluster import ClusterPool

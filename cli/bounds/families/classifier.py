@@ -29,6 +29,11 @@ class Classifier:
         """Whether it is fitted so that a risk bound holds."""
         return self.family.sets_rows_aside(self.settings)
 
+    @property
+    def imports(self) -> set[str]:
+        """The modules that fitting it loads, whichever candidate is chosen."""
+        return {module for each in self.candidates or [self] for module in each.family.imports}
+
     def content(self) -> dict[str, Any]:
         """Everything that decides its predictions. A name does not."""
         if self.candidates:

@@ -1,7 +1,6 @@
 """`bounds report`: from a results folder to findings, in any format."""
 
 import os
-from collections.abc import Iterable
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -9,13 +8,11 @@ from typing import Any
 import msgspec
 
 from bounds.analysis.findings import Findings, findings, settle
-from bounds.analysis.selection import Selection
+from bounds.analysis.selection import Names, Selection
 from bounds.errors import BoundsError, suggest
 from bounds.render.formats import FORMATS, Detail
 from bounds.render.json_format import report_object
 from bounds.store.reading import read_results
-
-Names = str | Iterable[str]
 
 
 class Report:
@@ -75,9 +72,7 @@ def report(
     estimator: Names = (),
 ) -> Report:
     """Judge the experiments in a folder, as `bounds report` does. Nothing is fitted."""
-    selection = Selection(
-        *((n,) if isinstance(n, str) else tuple(n) for n in (dataset, classifier, estimator))
-    )
+    selection = Selection.of(dataset, classifier, estimator)
     return Report(judge(Path(results), selection, confidence, method, test, margin))
 
 

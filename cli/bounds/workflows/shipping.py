@@ -1,22 +1,18 @@
 """The classifier that a results folder is about, fitted again on all rows."""
 
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from bounds.analysis.findings import recommendation_for
 from bounds.errors import BoundsError, ResultsError, suggest
 from bounds.experiment.datasets import NamedDataset
-from bounds.experiment.manifest import versions
 from bounds.experiment.plain_values import plain
-from bounds.experiment.reload import reload_dataset
+from bounds.experiment.reload import other_libraries, refitting, reload_dataset
 from bounds.families.certify import certify
 from bounds.families.exported import Exported
 from bounds.families.fitting import Fitted
-from bounds.families.predicting import Outcome, watched
 from bounds.families.tuning import fit
 from bounds.render.wording import listed
 from bounds.stats.arrays import Floats, Ints
@@ -54,12 +50,7 @@ def refit(folder: Path, dataset: str | None, classifier: str | None) -> Refit:
     reloaded = reload_dataset(experiment, dataset)
     name, why = _classifier(experiment, dataset, classifier)
     unfitted, rows = reloaded.classifier(name), reloaded.named.dataset
-    for each in unfitted.candidates or [unfitted]:  # first, so that their threads are limited too
-        for module in each.family.imports:
-            import_module(module)
-    outcome = Outcome(unfitted)
-    # One thread, as in `run`: sums in another order could end in another fit.
-    with threadpool_limits(1), watched([outcome]):
+    with refitting(unfitted) as outcome:
         fitted = fit(unfitted, rows, experiment.manifest.seed)
         predicted = fitted.predict(rows.x)
     if outcome.failure is not None:
@@ -153,11 +144,6 @@ def _drift(experiment: StoredExperiment, dataset: str, name: str) -> list[str]:
     ]
     if not runs:
         return [f"No run of {name} is stored, so nothing is known of its error."]
-    changed = {
-        f"{library} {version}"
-        for run in runs
-        for library, version in run.versions.items()
-        if library != "python" and version != versions().get(library)
-    }
+    changed = {library for run in runs for library in other_libraries(run)}
     message = f"The results were fitted with {listed(sorted(changed))}, so this fit may differ."
     return [message] if changed else []

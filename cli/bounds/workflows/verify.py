@@ -3,12 +3,10 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import msgspec
-from threadpoolctl import threadpool_limits
 
 from bounds.analysis.options import Options
 from bounds.analysis.risk_bounds import risk_bounds
@@ -16,12 +14,16 @@ from bounds.analysis.statements import sentences
 from bounds.analysis.verification import Status, Verification
 from bounds.data.dataset import Dataset
 from bounds.errors import BoundsError, ResultsError
-from bounds.experiment.manifest import versions
-from bounds.experiment.reload import DataChanged, Reloaded, reload_dataset
+from bounds.experiment.reload import (
+    DataChanged,
+    Reloaded,
+    other_libraries,
+    refitting,
+    reload_dataset,
+)
 from bounds.families.certify import certify, rebuild
 from bounds.families.classifier import Classifier
 from bounds.families.fitting import Fitted
-from bounds.families.predicting import Outcome, watched
 from bounds.families.table import FAMILIES, find_family
 from bounds.families.tuning import fit
 from bounds.render.wording import listed
@@ -96,11 +98,8 @@ class _Audit:
             classifier = self._reloaded.classifier(name)
         except BoundsError as error:
             return "altered" if isinstance(error, DataChanged) else "unchecked", str(error)
-        named, run, outcome = self._reloaded.named, stored.runs[0], Outcome(classifier)
-        for module in classifier.family.imports:  # first, so that their threads are limited too
-            import_module(module)
-        # One thread, as in `run`: sums in another order could end in another fit.
-        with threadpool_limits(1), watched([outcome]):
+        named, run = self._reloaded.named, stored.runs[0]
+        with refitting(classifier) as outcome:
             fault = _misdescribed(stored, named.dataset, named.sampling) or _fault(
                 classifier, named.dataset, self.experiment.manifest.seed, run
             )
@@ -152,12 +151,7 @@ def _fault(classifier: Classifier, dataset: Dataset, seed: int, run: Run) -> str
 
 
 def _other_libraries(run: Run) -> str | None:
-    installed = versions()
-    used = [
-        f"{library} {version}"
-        for library, version in run.versions.items()
-        if library != "python" and version != installed.get(library)
-    ]
+    used = other_libraries(run)
     return f"It was fitted with {listed(used)}, which may be the cause." if used else None
 
 
