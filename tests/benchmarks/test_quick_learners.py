@@ -50,7 +50,8 @@ def job_on(population):
 def test_a_quick_learner_predicts_as_the_product(learner, population, monkeypatch):
     job, classifier = job_on(population), learner.on(None)
     wanted = quick.plain(classifier, job)
-    monkeypatch.delattr(quick.tuning, "fit")
+    if quick.RECENT_LIBRARIES:  # else some have no quick way, and must not be given a wrong one
+        monkeypatch.delattr(quick.tuning, "fit")
     for found, own in zip(quick.answers([classifier], job)[0], wanted, strict=True):
         assert (found.labels == own.labels).all()
         if found.scores is not None:

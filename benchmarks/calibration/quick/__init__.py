@@ -8,6 +8,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
+import scipy
+import sklearn
+from numpy.lib import NumpyVersion
 
 from benchmarks.calibration.quick import trees
 from benchmarks.calibration.quick.certified_tree import certified_tree
@@ -30,6 +33,12 @@ SGD = "sklearn.linear_model.SGDClassifier"
 CART = "sklearn.tree.DecisionTreeClassifier"
 FOREST = "sklearn.ensemble.RandomForestClassifier"
 BOOSTING = "sklearn.ensemble.GradientBoostingClassifier"
+
+# Before these, the solvers that `network` and `descent` call take other arguments, and LDA's
+# solver `svd` scales its scores otherwise.
+RECENT_LIBRARIES = (
+    NumpyVersion(sklearn.__version__) >= "1.9.0" and NumpyVersion(scipy.__version__) >= "1.15.0"
+)
 
 Engine = Callable[[Classifier, Job], list[Answer]]
 
@@ -64,8 +73,8 @@ def answers(classifiers: Sequence[Classifier], job: Job) -> list[list[Answer]]:
 
 
 def plain(classifier: Classifier, job: Job) -> list[Answer]:
-    """By the product's own code, on all the job's columns."""
-    classifier = _on_all_columns(classifier)
+    """By the product's own code, on all the job's columns. Like a quick way, it sets no cut."""
+    classifier = replace(_on_all_columns(classifier), requirement=None)
 
     def fit(train: Ints) -> Predict:
         fitted = tuning.fit(classifier, _part(job.rows, train), job.seed)
@@ -95,8 +104,10 @@ def _engine(classifier: Classifier, job: Job) -> Engine:
     engine, heeded = _ENGINES.get(classifier.family.name, (plain, set()))
     settings = classifier.settings.model_dump(exclude_defaults=True)
     usual = (classifier.scale, classifier.class_weight, classifier.threshold)
+    by_svd = engine is discriminant and settings.get("solver") != "lsqr"
     unsuited = (
         usual != ("standard", None, None)
+        or ((by_svd or engine in (network, descent)) and not RECENT_LIBRARIES)
         or not heeded >= settings.keys()
         or "auto" in settings.values()
         or any(column.categories is not None for column in job.rows.columns)
