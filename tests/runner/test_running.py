@@ -29,6 +29,7 @@ def predictions(folder):
             run.probes.scores and run.probes.scores.unpack().round(6).tolist(),
             run.chosen,
             run.deploy,
+            run.fit,
         )
         for each in read_results(Path(folder)).experiments[0].evaluations
         for classifier, run in zip(each.classifiers, each.runs, strict=True)
@@ -48,9 +49,10 @@ def test_results_depend_on_neither_jobs_nor_fast_paths_nor_other_classifiers(she
     grid = config(estimators, knn={"k": [1, 2]}, svm={"C": [1, 9]}, forest=forest, tuned=tuned)
     shell.run(grid, "--jobs", 1, "--output", "one")
     shell.run(grid, "--jobs", 3, "--no-fast-path", "--output", "three")
-    shell.run(config(estimators, forest=forest), "--output", "alone")
+    shell.run(config(estimators, forest=forest, knn={"k": [2]}), "--output", "alone")
     assert predictions("one") == predictions("three")
-    assert predictions("alone").items() <= predictions("one").items()
+    assert len(alone := predictions("alone").values()) == 4
+    assert all(each in predictions("one").values() for each in alone)
 
 
 def test_the_seed_changes_the_splits(shell):

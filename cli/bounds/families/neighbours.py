@@ -30,9 +30,9 @@ class Neighbours:
     copies: Floats  # of each row in the query's training set
 
     def reach(self, k: Ints) -> Floats:
-        """For each query, the distance within which a row is among its k nearest."""
-        kth = (self._rows_so_far >= k[:, None]).argmax(axis=1)
-        reach: Floats = self.distances[np.arange(len(kth)), kth] * TIED
+        """For each query, the last axis of `k`, the distance that its k nearest rows are within."""
+        kth = (self._rows_so_far >= k[..., None]).argmax(axis=-1)
+        reach: Floats = self.distances[np.arange(len(self.queries)), kth] * TIED
         return reach
 
     def only(self, kept: Mask) -> "Neighbours":
@@ -109,7 +109,7 @@ class TrainingSets:
         moved = queries - centre
         weighted = moved * self.weights[sets]
         ranking = (-2 * weighted) @ columns
-        edges = np.flatnonzero(np.diff(sets, prepend=-1, append=-1)).tolist()
+        edges = [0, *(np.flatnonzero(sets[1:] != sets[:-1]) + 1).tolist(), len(sets)]
         if len(edges) > _FEWEST_QUERIES:
             ranking += norms[sets]
         else:  # long stretches of one set each, as folds give, need no copy of its norms

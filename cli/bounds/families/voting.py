@@ -62,7 +62,7 @@ class Electorate:
         for found in self.sets.search(queries, sets, ks.max(axis=0)):
             each = np.arange(len(found.queries))
             of_class = self.y[found.rows][:, :, None] == np.arange(self.classes)
-            reach = np.stack([found.reach(k) for k in ks[:, found.queries]], axis=1)
+            reach = found.reach(ks[:, found.queries]).T
             voters = (found.distances[:, None, :] <= reach[:, :, None]) * found.copies[:, None, :]
             votes = (voters @ of_class.astype(np.float64)).transpose(1, 0, 2)
             if self.class_weight is not None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from bounds.data.dataset import Dataset
 from bounds.fitting.fitted import Fitted
+from bounds.metrics.prediction import Prediction
 from bounds.stats.arrays import Floats
 from bounds.stats.seeds import generator
 from bounds.store.files import identify
@@ -22,10 +23,12 @@ def witnesses(dataset: Dataset) -> Floats:
     return np.take_along_axis(dataset.x, rows, axis=0)
 
 
-def fingerprint(fitted: Fitted, dataset: Dataset, rows: Floats) -> str | None:
-    """Of its data, size and threshold, and what it says of the `witnesses`, if it can."""
+def fingerprint(
+    fitted: Fitted, dataset: Dataset, rows: Floats, said: Prediction | None = None
+) -> str | None:
+    """Of its data, size and threshold, and what it says, or `said`, of the `witnesses`."""
     with suppress(Exception, SystemExit), warnings.catch_warnings(action="ignore"):  # foreign code
-        said = fitted.prediction(rows)
+        said = said or fitted.prediction(rows)
         scores = None if said.scores is None else (np.round(said.scores, _DECIMALS) + 0.0).tolist()
         about: tuple[object, ...] = dataset.fingerprint, fitted.size, fitted.classifier.threshold
         if fitted.cut is not None:

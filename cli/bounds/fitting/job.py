@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
+import numpy as np
+
 from bounds.data.dataset import Dataset
 from bounds.estimators.split import Split
 from bounds.fitting.classifier import Classifier
@@ -30,10 +32,12 @@ class Job:
     fast: bool = True  # share work between fits, which changes no prediction
     scored: bool = True  # else scores may be left out, where that saves time
     probed: Collection[int] = ()  # the places in `splits` whose fits also predict the probe rows
+    more_probes: Floats | None = None  # rows to follow them
 
     @cached_property
     def probes(self) -> Floats:
-        return _probes(self.dataset, self.seed)
+        own = _probes(self.dataset, self.seed)
+        return own if self.more_probes is None else np.vstack([own, self.more_probes])
 
 
 @lru_cache(maxsize=1)  # task after task asks, and for a wide table they cost more than a fit

@@ -73,7 +73,7 @@ def predict_untuned(
         for grid in _grids(alike) if job.fast else ():
             if grid[0].classifier.family.takes_reweighted:
                 _reweighted_splits(grid, job)
-            elif len(job.splits) > 1:
+            elif len(job.splits) - len(job.probed) > 1:
                 _across_splits(grid, job)
         for index, split in enumerate(job.splits):
             pending = [o for o in alike if o.failure is None and index not in o.predictions]
@@ -114,15 +114,14 @@ def _across_splits(grid: list[Outcome], job: Job) -> None:
         return
     unscaled = Training(x, dataset.y, len(dataset.classes), job.seed, np.zeros(len(x), dtype=bool))
     settings = [each.classifier.settings for each in grid]
+    places = [index for index in range(len(job.splits)) if index not in job.probed]
+    splits = [job.splits[index] for index in places]
     found = _attempt(
-        grid, lambda: first.family.predict_across(settings, unscaled, first.scale, job.splits)
+        grid, lambda: first.family.predict_across(settings, unscaled, first.scale, splits)
     )
     for outcome, by_split in zip(grid, found or (), strict=False):
-        outcome.predictions = {
-            index: each
-            for index, each in enumerate(by_split)
-            if each is not None and index not in job.probed
-        }
+        said = zip(places, by_split, strict=True)
+        outcome.predictions = {index: each for index, each in said if each is not None}
 
 
 def _reweighted_splits(grid: list[Outcome], job: Job) -> None:

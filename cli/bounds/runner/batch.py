@@ -65,7 +65,7 @@ class Batch:
         self._retries: list[_Piece] = []
         self._out: dict[Task, _Piece] = {}
         self._progress = [_Progress() for _ in runs]
-        self._size = 1
+        self._size, self._split_seconds = 1, 0.0
         self._probed = self.resampling.probing.splits if self.resampling.probing else []
         named = self.resampling.named
         self._sizes = [len(split.test) for split in self.resampling.fitted]
@@ -105,6 +105,7 @@ class Batch:
             fingerprint=final and options.for_storing and piece.losses < 2,
             certify=final and not resampling.estimator.estimator.traits.held_out,
             seconds_left=options.timeout and max(1e-3, options.timeout - spent),
+            foreseen=self._split_seconds * len(piece.splits),
         )
         self._out[task] = piece
         return task
@@ -131,7 +132,7 @@ class Batch:
         if all(progress.failed for progress in self._progress):
             self._waiting.clear()
         if not task.final:
-            each = sum(part.seconds for part in result) / len(piece.splits)
+            each = self._split_seconds = sum(part.seconds for part in result) / len(piece.splits)
             self._size = max(1, min(16 * self._size, int(_TASK_SECONDS / max(each, 1e-6))))
 
     def records(self) -> list[Run]:

@@ -12,8 +12,9 @@ from bounds.data.dataset import Dataset
 from bounds.runner.tasks import Task, Workbench
 from bounds.runner.worker import CAN_FORK, TaskResult, Worker
 
-# Work that is still unfinished after this long is worth another process.
-_PATIENCE = 0.1 if CAN_FORK else 1.0
+# Other processes are worth starting once the work has lasted this long, or a task is foreseen to
+# take a good share of that.
+_PATIENCE, _LONG_TASK = 0.25 if CAN_FORK else 1.0, 0.25
 
 
 class Pool(Protocol):
@@ -43,7 +44,7 @@ class LocalPool:
     """Starts with as little as will do, and adds workers once the job turns out to be long."""
 
     def __init__(self, width: int, imports: tuple[str, ...]) -> None:
-        self.width = width
+        self._most = width
         self._imports = imports
         for module in imports if CAN_FORK else ():
             import_module(module)
@@ -54,10 +55,16 @@ class LocalPool:
         self._bench: tuple[str, Workbench] | None = None
         self._patient_until = time.monotonic() + _PATIENCE
 
+    @property
+    def width(self) -> int:
+        return 1 if self._is_young() else self._most
+
     def has_room(self) -> bool:
-        return not self._done and len(self._busy) < (1 if self._is_young() else self.width)
+        return not self._done and len(self._busy) < self.width
 
     def submit(self, task: Task, dataset: Dataset) -> None:
+        if task.foreseen > _LONG_TASK * _PATIENCE:
+            self._patient_until = 0
         harmless = not self._imports and task.seconds_left is None and dataset.x.size <= 100_000
         if harmless and self._is_young():
             if self._bench is None or self._bench[0] != task.data_key:

@@ -16,6 +16,7 @@ from bounds.fitting.fingerprint import fingerprint, witnesses
 from bounds.fitting.fitted import Fitted
 from bounds.fitting.job import Job, Outcome, sparing_the_run, watched
 from bounds.fitting.predicting import PreparedSplits
+from bounds.fitting.probes import ROWS
 from bounds.fitting.tuning import fit, predict_job
 from bounds.metrics.prediction import Prediction
 from bounds.stats.arrays import Floats
@@ -25,6 +26,7 @@ from bounds.store.thresholds import StoredCut
 
 _BYTES_A_NUMBER = 8
 _PREPARED_BYTES = 64 * 2**20
+_SCRATCH_BYTES = 8 * 2**20
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,7 @@ class Task:
     fingerprint: bool = False
     certify: bool = False
     seconds_left: float | None = None
+    foreseen: float = 0.0  # its seconds, if its splits take as long as those before them
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,9 @@ class Workbench:
     def __init__(self, dataset: Dataset) -> None:
         self._dataset = dataset
         self._prepared = PreparedSplits(_PREPARED_BYTES)
+        # Once it has freed so large a block, glibc keeps smaller ones for reuse (mallopt(3), on
+        # M_MMAP_THRESHOLD). Fresh pages for every array cost quick fits a third of their time.
+        bytes(_SCRATCH_BYTES)
 
     @cached_property
     def _witnesses(self) -> Floats:
@@ -84,22 +90,34 @@ class Workbench:
     def perform(self, task: Task) -> list[RunPart]:
         job = Job(self._dataset, task.splits, task.seed, task.fast, task.scored, task.probed)
         if task.final:
-            probes = self._shared_probes(task)
-            return [self._final(each, task, job, probes.get(each)) for each in task.classifiers]
+            shared = self._of_made_up_rows(task)
+            return [
+                self._final(each, task, job, *shared.get(each, ())) for each in task.classifiers
+            ]
         outcomes = predict_job(task.classifiers, job, self._prepared if task.fast else None)
         return [_part(outcome, task) for outcome in outcomes]
 
-    def _shared_probes(self, task: Task) -> dict[Classifier, Prediction]:
-        """By the fits on all rows, where a grid predicts together far sooner than one by one."""
-        if not (task.probe_final and len(task.classifiers) > 1 and task.classifiers[0].family.lazy):
+    def _of_made_up_rows(self, task: Task) -> dict[Classifier, tuple[Prediction, Prediction]]:
+        """What the fits on all rows say of probes and witnesses, where a grid says it sooner."""
+        shares = task.fast and len(task.classifiers) > 1 and task.classifiers[0].family.lazy
+        if not (shares and task.probe_final):
             return {}
         whole = Split(np.arange(1), np.arange(len(self._dataset)))
-        job = Job(self._dataset, [whole], task.seed, scored=task.scored, probed=[0])
-        outcomes = predict_job(task.classifiers, job)
-        return {each.classifier: each.probes[0] for each in outcomes if each.probes}
+        more = self._witnesses if task.fingerprint else None
+        job = Job(self._dataset, [whole], task.seed, probed=[0], more_probes=more)
+        return {
+            each.classifier: (said.take(slice(ROWS)), said.take(slice(ROWS, None)))
+            for each in predict_job(task.classifiers, job)
+            for said in each.probes.values()
+        }
 
     def _final(
-        self, classifier: Classifier, task: Task, job: Job, probes: Prediction | None
+        self,
+        classifier: Classifier,
+        task: Task,
+        job: Job,
+        probes: Prediction | None = None,
+        witnessed: Prediction | None = None,
     ) -> RunPart:
         dataset, outcome, shipped = self._dataset, Outcome(classifier), None
         with watched([outcome]):
@@ -120,7 +138,9 @@ class Workbench:
                 plain(fitted.classifier.choice) or None,
                 _certificate(fitted, dataset) if task.certify else None,
                 probes,
-                fingerprint(fitted, dataset, self._witnesses) if task.fingerprint else None,
+                fingerprint(fitted, dataset, self._witnesses, witnessed)
+                if task.fingerprint
+                else None,
                 fitted.cut_record,
             )
         return _part(outcome, task, shipped)

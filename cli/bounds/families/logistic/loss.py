@@ -21,6 +21,7 @@ _SAFE = 1.5
 _DAMPING = 1e-12  # of the Hessian's diagonal, to keep it regular where columns are collinear
 _BALANCE = 1e-4  # the share of the rows' slopes that may be left of their sum at a minimum
 _MOST_PRODUCTS = 1 << 21  # 16 MB
+_FEW_FITS = 7  # BLAS multiplies so many vectors one by one sooner than it copies the matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,10 @@ class LogLoss:
         width = self.x.shape[1]
         if fits > 1 and rows * width**2 <= 2 * _MOST_PRODUCTS:
             products, places = self._products
-            blocks = (curvature.own.reshape(-1, rows) @ products.T).take(places, axis=1)
+            own = curvature.own.reshape(-1, rows)
+            if len(own) <= _FEW_FITS:
+                own = own[:, None]
+            blocks = (own @ products.T).take(places, axis=-1)
         else:
             blocks = np.array(
                 [(self._columns * w) @ self.x for w in curvature.own.reshape(-1, rows)]
