@@ -25,6 +25,7 @@ from bounds.estimators.cv import CrossValidation
 from bounds.estimators.split import Sample, Split
 from bounds.fitting.probes import probe_rows, probed_splits
 from bounds.inference import basis, study
+from bounds.inference.evidence import Pairs
 from bounds.inference.losses import Losses
 from bounds.inference.methods.table import DIFFERENCES, INTERVALS, choose
 from bounds.inference.refits import probed_in
@@ -37,7 +38,6 @@ from bounds.metrics.prediction import Prediction
 from bounds.metrics.statistic import Statistic
 from bounds.metrics.table import METRICS, metric_for
 from bounds.stats import gaps
-from bounds.stats.evidence import Pairs
 from bounds.stats.holm import holm
 from bounds.stats.seeds import generator
 from bounds.store.probes import ProbePredictions

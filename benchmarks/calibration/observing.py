@@ -15,6 +15,7 @@ from bounds.estimators.estimator import Estimator
 from bounds.estimators.split import Sample, Split
 from bounds.fitting.probes import stand_ins
 from bounds.inference import basis
+from bounds.inference.evidence import Pairs
 from bounds.inference.losses import Losses
 from bounds.inference.reasons import Why
 from bounds.inference.refits import Probed
@@ -24,7 +25,6 @@ from bounds.metrics.balanced_error import BalancedError
 from bounds.metrics.cost import CostPerRow
 from bounds.metrics.metric import Costs
 from bounds.stats.arrays import Floats, Ints, Mask
-from bounds.stats.evidence import Pairs
 from bounds.stats.groups import FAR_LARGER
 from bounds.stats.spread import Spread
 

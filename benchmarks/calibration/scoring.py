@@ -9,13 +9,13 @@ import numpy as np
 
 from benchmarks.calibration.learners import BASELINE, SUBJECT, TWIN, WEAK
 from benchmarks.calibration.observing import OPPONENTS, Observations, Observed, taken
+from bounds.inference.evidence import Evidence
 from bounds.inference.methods.method import Method
 from bounds.inference.methods.table import DIFFERENCES, INTERVALS, TESTS, choose
 from bounds.inference.study import FOLD_FITS, LEVELS, Range, Use, scheme
 from bounds.metrics.metric import Aspect
 from bounds.stats import binomial
 from bounds.stats.arrays import Floats, Ints, Mask
-from bounds.stats.evidence import Evidence
 from bounds.stats.limits import Limits
 
 _TRIED = np.array([SUBJECT, WEAK, BASELINE])

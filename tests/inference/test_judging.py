@@ -11,6 +11,7 @@ from sklearn.metrics import balanced_accuracy_score
 from bounds.errors import BoundsError
 from bounds.estimators.split import Sample
 from bounds.estimators.table import ESTIMATORS
+from bounds.inference import study
 from bounds.inference.findings.comparisons import Judged
 from bounds.inference.findings.estimates import estimates
 from bounds.inference.level import Level
@@ -293,3 +294,13 @@ def test_a_misspelt_method_gets_the_nearest_name():
         Options(method="wilsen")
     with pytest.raises(BoundsError, match="--test mcnemar"):
         Options(method="mcnemar")
+
+
+def test_a_miss_under_any_estimator_counts_for_a_method_that_does_not_adapt(monkeypatch):
+    results = {
+        study.key(scheme, "error", "limit", "deflated"): study.Performance(missed, 0.2, "a cell")
+        for scheme, missed in (("repeated_cv", (0.9,)), ("loo", (0.95,)))
+    }
+    monkeypatch.setattr(study, "measured", lambda: study.Measured({}, results))
+    found = study.find("repeated_cv", "error", "limit", INTERVALS["deflated"])
+    assert not found.holds("limit", 0.95) and found.holds("limit", 0.99)

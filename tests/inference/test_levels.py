@@ -141,3 +141,27 @@ def test_the_study_of_levels_sees_a_method_that_is_too_sure(monkeypatch):
     sure = replace(INTERVALS["measured"], compute=lambda each, _: (each.estimate, each.estimate))
     monkeypatch.setitem(INTERVALS, "measured", sure)
     assert not holds()
+
+
+def fitted_by_site(classifier, estimator):
+    y = np.arange(200) % 2
+    x = y + np.random.default_rng(0).normal(size=200)
+    pd.DataFrame({"x": x, "y": y, "site": np.arange(200) // 100}).to_csv("d.csv", index=False)
+    dataset = {"path": "d.csv", "target": "y", "positive": 1, "subgroups": ["site"]}
+    config = {"datasets": {"d": dataset}, "classifiers": classifier, "estimators": [estimator]}
+    return bounds.run(config, jobs=1, quiet=True)
+
+
+def test_a_level_keeps_the_default_where_the_method_needs_all_rows(shell):
+    run = fitted_by_site({"logistic": None}, {"nested_cv": {"folds": 3, "repeats": 2}})
+    report = bounds.report(run, method="nested_cv")
+    assert report.estimates[0].method == "nested_cv"
+    assert {each.method for each in report.subgroups if each.metric == "error"} == {"measured"}
+
+
+def test_a_level_shows_how_many_of_its_rows_are_referred(shell):
+    band = {"max_miss_rate": 0.1, "max_false_alarm_rate": 0.1}
+    report = bounds.report(fitted_by_site({"logistic": {"threshold": band}}, "cv"))
+    (whole,) = (each.value for each in report.metrics if each.metric == "referral_rate")
+    halves = [each.value for each in report.subgroups if each.metric == "referral_rate"]
+    assert len(halves) == 2 and np.mean(halves) == pytest.approx(whole)

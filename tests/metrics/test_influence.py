@@ -61,10 +61,8 @@ def chances(p):
 @pytest.mark.parametrize("wrong", [0, 3, 20])
 def test_of_a_share_of_rows_the_limits_are_clopper_and_pearsons(wrong):
     rate, rows = np.array([wrong / 40]), np.array([40.0])
-    ends = [
-        end(rate, rate * (1 - rate) / 40, rows, 0.025)[0] for end in (moments.lower, moments.upper)
-    ]
-    assert ends == pytest.approx(stats.binomtest(wrong, 40).proportion_ci())
+    high, of_rest = (moments.upper(p, p * (1 - p) / 40, rows, 0.025)[0] for p in (rate, 1 - rate))
+    assert (1 - of_rest, high) == pytest.approx(stats.binomtest(wrong, 40).proportion_ci())
 
 
 def test_the_auc_of_skewed_scores_is_covered_where_delongs_interval_fails():

@@ -169,7 +169,7 @@ def test_groups_count_for_what_they_are_worth_and_have_no_theorem():
     with pytest.raises(bounds.BoundsError, match=r"59 equally large groups.* worth 30\."):
         evaluate({"a": entry({"max_miss_rate": 0.05})}, x, y, groups=groups)
     limit = {"max_miss_rate": 0.2}
-    classifiers = {"a": entry(limit), "b": entry(limit | {"guarantee": True})}
+    classifiers = {"logistic": {"threshold": limit}, "b": entry(limit | {"guarantee": True})}
     report = evaluate(classifiers, x, y, groups=groups, estimators="resubstitution")
     assert [(row.units, row.basis) for row in report.thresholds] == [
         (30, "calibrated"),
@@ -235,19 +235,22 @@ def test_thresholds_that_cross_become_one_between_them():
         ({"max_miss_rate": 0.1}, 0.05, "proven"),
         ({"max_miss_rate": 0.05}, 0.05, "undecided"),
         ({"max_miss_rate": 0.1, "looks": 5}, 0.01, "undecided"),
-        ({"max_false_alarm_rate": 0.15, "confidence": 0.9, "looks": 10}, 0.01, "proven"),
+        ({"max_false_alarm_rate": 0.15, "confidence": 0.9, "looks": 2}, 0.05, "proven"),
+        ({"max_false_alarm_rate": 0.15, "confidence": 0.9, "looks": 10}, 0.01, "undecided"),
     ],
 )
 def test_check_works_the_bound_out_again_on_its_own_terms(band, terms, tail, verdict):
     (found,), rank = bounds.check(band[2], **terms).checks, rank_for(80, 0.1, 0.025)
-    assert (found.verdict, found.basis) == (verdict, "calibrated")
+    assert (found.verdict, found.basis) == (verdict, "calibrated" if tail == 0.05 else "textbook")
     assert found.high == pytest.approx(beta.ppf(1 - tail, rank + 1, 80 - rank))
 
 
-def test_above_95_percent_only_a_family_with_one_solution_is_calibrated():
+@pytest.mark.parametrize("terms", [{"confidence": 0.99}, {"looks": 5}])
+def test_above_95_percent_only_a_family_with_one_solution_is_calibrated(terms):
     classifiers = {"own": entry(MISS), "logistic": {"threshold": MISS}}
     report = evaluate(classifiers, *sample(), estimators="resubstitution")
-    found = bounds.check(report, max_miss_rate=0.2, confidence=0.99).checks
+    found = bounds.check(report, max_miss_rate=0.2, **terms).checks
+    assert [each.basis for each in report.thresholds] == ["textbook", "calibrated"]  # at once
     assert [(each.basis, each.verdict) for each in found] == [
         ("textbook", "undecided"),
         ("calibrated", "proven"),

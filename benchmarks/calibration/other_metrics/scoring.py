@@ -15,12 +15,12 @@ from benchmarks.calibration.other_metrics.observing import CLASSIFIERS, MOMENTS,
 from bounds.estimators.estimator import Estimator
 from bounds.estimators.split import Sample
 from bounds.inference import study
+from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.losses import Losses
 from bounds.inference.methods.table import DIFFERENCES, INTERVALS, TESTS
 from bounds.inference.study import FOLD_FITS, LEVELS, Range
 from bounds.inference.trials import Outline, Trials
 from bounds.stats.arrays import Floats, Mask
-from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.limits import Limits
 from bounds.stats.moments import Moments, PairMoments
 from bounds.stats.seeds import generator

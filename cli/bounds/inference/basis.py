@@ -120,7 +120,10 @@ def of_risk_bound(evaluation: Evaluation, certificate: Certificate | None) -> Gr
 
 
 def of_threshold(evaluation: Evaluation, cut: StoredCut, level: Level) -> Grounds:
-    """A theorem where independent rows were set aside; else what `benchmarks/thresholds` shows."""
+    """A theorem where independent rows were set aside; else what `benchmarks/thresholds` shows.
+
+    The `level` is that of one fit: each look, and each rival, is another chance of a poor draw.
+    """
     labels = evaluation.labels
     grouped = labels.groups is not None
     if labels.time is not None:
@@ -140,12 +143,12 @@ def of_threshold(evaluation: Evaluation, cut: StoredCut, level: Level) -> Ground
     confidence = round(1 - level.delta, 9)
     if confidence < min(LEVELS):
         return _textbook(reasons.OutsideStudy("level"))
-    if level.confidence > _ANY_FAMILY and not (cut.aside or cut.one_solution):
+    if confidence > _ANY_FAMILY and not (cut.aside or cut.one_solution):
         return _textbook(Why.POOR_DRAW)
     notes = distinct(
         Why.GROUPS_ASIDE if cut.aside else None,
         Why.NO_FAR_LARGER_GROUP if grouped else None,
-        Why.LEVEL_NOT_MEASURED if level.confidence > max(LEVELS) else None,
+        Why.LEVEL_NOT_MEASURED if confidence > max(LEVELS) else None,
     )
     return Grounds("calibrated", notes)
 
@@ -155,6 +158,7 @@ def of_pooled_auc(design: Design) -> Grounds:
     return _theorem_unless(
         (not design.one_fit, Why.SCORES_POOLED),
         (design.grouped, Why.COUNTS_GROUPS),
+        (design.timed, Why.ROWS_IN_TIME),
         (design.own_splits, Why.OWN_SPLITS),
     )
 

@@ -28,7 +28,7 @@ def wavering(trials: Trials, predicted: NDArray[np.integer]) -> Mask:
             guessed |= counts == counts.max()
         error, chance = np.mean(given[place] != truth), 1 - shares[truth].mean()
         # A split of one row or group looks constant anyhow; only error beyond chance tells then.
-        one_each = _one_each(trials)
+        one_each = design.one_unit_a_split
         if guessed.sum() > 1 and error > (chance + design.units**-0.5 if one_each else chance / 2):
             found[place] = guessed
     return found
@@ -41,10 +41,5 @@ def choices(trials: Trials, predicted_shares: Floats, wavers: Mask, constant: Ma
     """
     units = trials.class_units
     near = np.count_nonzero(units.max() - units <= 4 * np.sqrt(units.max() + units))
-    wavering = wavers.any(axis=1) & (constant | (not _one_each(trials)))
+    wavering = wavers.any(axis=1) & (constant | (not trials.design.one_unit_a_split))
     return np.where((predicted_shares.max(axis=1) == 1) | wavering, float(near), 1.0)
-
-
-def _one_each(trials: Trials) -> bool:
-    design = trials.design
-    return not design.traits.with_replacement and design.folds >= design.units

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bounds.inference import reasons, wobble
+from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.refits import Probed
 from bounds.inference.trials import Trials
 from bounds.metrics.metric import Aspect
@@ -17,7 +18,6 @@ from bounds.metrics.of_scores import OfScores
 from bounds.metrics.prediction import REFER, Prediction
 from bounds.metrics.statistic import Influence, Statistic, Truth
 from bounds.stats.arrays import Floats, Ints, Mask
-from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.limits import ratio
 from bounds.stats.moments import Moments, PairMoments, sums
 from bounds.stats.products import products
@@ -223,8 +223,7 @@ class Influences:
 def truth_of(metric: Statistic, trials: Trials) -> Truth:
     """The main trials, as the metric counts them. Each tested row counts once in all."""
     main, design = trials.main, trials.design
-    one_each = not design.traits.with_replacement and design.folds >= design.units
-    split = None if one_each or design.splits == 1 else trials.split[main]
+    split = None if design.one_unit_a_split or design.splits == 1 else trials.split[main]
     weights = 1 / trials.times_tested[trials.row[main]]
     truth = metric.weighed(trials.truth[main], weights, len(trials.outline.classes), split)
     return replace(truth, kin=trials.kin)

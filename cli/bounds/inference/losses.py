@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from bounds.errors import ResultsError
 from bounds.estimators.traits import FoldFits
+from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.guessing import choices, wavering
 from bounds.inference.influences import Influences, Predicted, aspect_of
 from bounds.inference.reasons import Reason
@@ -22,7 +23,6 @@ from bounds.metrics.prediction import Prediction
 from bounds.metrics.statistic import Statistic
 from bounds.stats.arrays import Floats, Ints, Mask
 from bounds.stats.bootstrap import point_632_plus
-from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.limits import ratio
 from bounds.stats.products import products
 from bounds.store.experiment import Evaluation

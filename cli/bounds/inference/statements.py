@@ -8,6 +8,7 @@ import numpy as np
 
 from bounds.estimators.traits import About, FoldFits
 from bounds.inference import basis
+from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.level import Level
 from bounds.inference.losses import Losses
 from bounds.inference.methods.method import Method
@@ -19,7 +20,6 @@ from bounds.metrics.metric import Metric
 from bounds.metrics.of_confusion import OfConfusion
 from bounds.stats.arrays import Floats
 from bounds.stats.basis import Basis, is_proof, weakest
-from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.limits import Limits
 
 _SETS_THE_WIDTH = 1.6  # then the fits make up over 60% of the variance

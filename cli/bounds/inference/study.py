@@ -60,7 +60,7 @@ def scheme(design: Design) -> str:
     """The name under which the study pools splits like these."""
     if design.one_fit:
         return "holdout"
-    if design.traits.repeatable and design.folds >= design.units:
+    if design.traits.repeatable and design.one_unit_a_split:
         return "loo"
     return "repeated_cv" if design.traits.repeatable and design.repeated else design.estimator
 
@@ -85,7 +85,7 @@ def measured(path: Path = PATH) -> Measured:
 def topic(losses: Losses) -> str:
     """What a metric that is no sum of class rates is filed under: how one fared is its own."""
     metric = losses.metric
-    name = metric.word_for or metric.name
+    name = metric.our_name()
     if len(losses.trials.outline.classes) > 2:
         return f"multiclass_{name}"
     return (
@@ -107,7 +107,7 @@ def of_case(
 def subgroup_keys(losses: Losses, use: Use | Literal["gap"], method: str | None) -> set[str]:
     """Where a use within the levels of a column is filed. A `gap` is between two levels."""
     design, metric = losses.trials.design, losses.metric
-    form = "class" if losses.aspect == "class" else metric.word_for or metric.name
+    form = "class" if losses.aspect == "class" else metric.our_name()
     rest = f"{'groups' if design.grouped else 'rows'} {form} {use} {method}"
     return {f"{scheme(design)}{'_unprobed' * bool(each)} {rest}" for each in losses.fold_fits}
 
@@ -128,8 +128,10 @@ def find(
     """
     results = measured().results
     own = results.get(key(scheme, aspect, use, method.name + FOLD_FITS * of_fold_fits))
-    if own is None or own.missed or scheme == "holdout" or method.adapts:
+    if own is None or scheme == "holdout" or method.adapts:
         return own
     others = (results.get(key(other, aspect, use, method.name)) for other in _SHUFFLED)
-    misses = [result for result in others if result and result.missed]
-    return max(misses, key=lambda result: result.worst, default=own)
+    misses = [result for result in (own, *others) if result and result.missed]
+    missed = tuple(sorted({level for result in misses for level in result.missed}))
+    shown = own if own.missed == missed else max(misses, key=lambda result: result.worst)
+    return msgspec.structs.replace(shown, missed=missed)

@@ -52,6 +52,11 @@ class Design:
         return self.traits.repeatable and self.folds == 1
 
     @property
+    def one_unit_a_split(self) -> bool:
+        """Whether each split tests a single row or group."""
+        return not self.traits.with_replacement and self.folds >= self.units
+
+    @property
     def repeated(self) -> bool:
         """Whether enough different splits test each row to remove the luck of any one."""
         return self.repeats >= 5 and self.folds < self.units

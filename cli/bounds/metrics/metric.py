@@ -67,6 +67,11 @@ class Metric(ABC):
     word_for: ClassVar[str | None] = None  # the metric that this is people's own word for
     goes_with: ClassVar[str | None] = None  # the word that they expect beside it
 
+    @classmethod
+    def our_name(cls) -> str:
+        """The same for a metric and for people's own word for it."""
+        return cls.word_for or cls.name
+
     @abstractmethod
     def class_weights(self, counts: Ints) -> Floats:
         """The weight of each class's error rate, given the rows of each class."""

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import chain, count
 from xml.etree import ElementTree
 
-from bounds.inference.findings.checks.verdicts import Gate, Judgement
+from bounds.inference.findings.checks.judgement import Gate, Judgement
 from bounds.metrics.table import METRICS
 from bounds.render.printable import printable
 from bounds.render.verdicts import evidence, requirement

@@ -67,8 +67,9 @@ _SENTENCES = {
     Why.SCORES_POOLED: "The scores of all folds are pooled. They come from fits that share "
     "training rows, which no theorem covers; scores on unlike scales also lower a pooled AUC.",
     Why.COUNTS_GROUPS: "The interval counts groups, not rows, which no theorem covers.",
-    Why.POOR_DRAW: "Not calibrated above 95%: a network or boosted trees can end in a poor fit too "
-    "rarely for the folds to show, and so may this family. Use `guarantee: true`.",
+    Why.POOR_DRAW: "Not calibrated above 95%, as when looks or classifiers share the level: a "
+    "network or boosted trees can end in a poor fit too rarely for the folds to show, and so may "
+    "this family. Use `guarantee: true`.",
     Why.GROUPS_ASIDE: "No theorem covers the rows of groups, so `guarantee` gives none here.",
     Why.SIZE_UNKNOWN: "A classifier whose size cannot be told counts as the largest.",
     Why.OPERATIONS_UNKNOWN: "Only a classifier that can be exported as C has a count of "
@@ -220,7 +221,9 @@ def _lacks_scores(it: reasons.LacksScores) -> str:
 @_word.register
 def _substituted(it: reasons.Substituted) -> str:
     if not it.estimators:
-        return f"{it.asked} does not serve every metric; the others keep their default method."
+        return (
+            f"{it.asked} does not serve every metric or subgroup; those keep their default method."
+        )
     more = " with `halvings: 10`" if it.needs_halves else ", with several splits"
     more = ", with `group`" if it.needs_groups else more
     needs = " or ".join(it.estimators) + more

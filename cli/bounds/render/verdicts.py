@@ -3,8 +3,8 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from bounds.inference.findings.checks.judgement import CheckVerdict, Gate, Judgement
 from bounds.inference.findings.checks.rows_needed import POWER
-from bounds.inference.findings.checks.verdicts import CheckVerdict, Gate, Judgement
 from bounds.inference.findings.thresholds import THRESHOLD_METHODS
 from bounds.metrics.table import METRICS
 from bounds.render.document import Paragraph

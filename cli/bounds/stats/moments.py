@@ -67,11 +67,6 @@ def upper(loss: Floats, variance: Floats, units: Floats, tail: float) -> Floats:
     return np.where(loss >= 1, 1.0, limit)
 
 
-def lower(loss: Floats, variance: Floats, units: Floats, tail: float) -> Floats:
-    """Likewise, with one more unit at 0."""
-    return 1 - upper(1 - loss, variance, units, tail)
-
-
 def difference(gap: Floats, variance: Floats, units: Floats, tail: float) -> Limits:
     """The differences that a score test accepts. At zero it is `difference_p`.
 

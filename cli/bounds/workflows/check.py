@@ -12,7 +12,8 @@ from bounds.errors import BoundsError, Exit, ResultsError
 from bounds.inference import messages
 from bounds.inference.findings.checks.claims import Claim, claims, selection_of
 from bounds.inference.findings.checks.configured import stored_checks
-from bounds.inference.findings.checks.verdicts import Gate, judge
+from bounds.inference.findings.checks.judgement import Gate
+from bounds.inference.findings.checks.verdicts import judge
 from bounds.inference.level import Level
 from bounds.render import junit_format, terminal, verdicts
 from bounds.render.document import Paragraph

@@ -9,6 +9,7 @@ import numpy as np
 from msgspec import Struct, structs
 
 from bounds.inference import reasons
+from bounds.inference.evidence import Pairs
 from bounds.inference.findings.pairs import PairRows, block_size, tiles
 from bounds.inference.losses import Losses
 from bounds.inference.methods.table import DIFFERENCES, INTERVALS, TESTS
@@ -26,7 +27,6 @@ from bounds.inference.statements import (
 from bounds.metrics.table import MetricName
 from bounds.stats.arrays import Floats, Ints, Mask
 from bounds.stats.basis import Basis
-from bounds.stats.evidence import Pairs
 from bounds.stats.holm import Holm
 from bounds.store.experiment import Evaluation
 

@@ -11,7 +11,7 @@ from bounds.errors import ResultsError
 from bounds.inference import messages
 from bounds.inference.findings.auc import Auc, aucs
 from bounds.inference.findings.checks.configured import Checked, checked
-from bounds.inference.findings.checks.verdicts import Judgement
+from bounds.inference.findings.checks.judgement import Judgement
 from bounds.inference.findings.classes import ClassError, HardRow, by_class, hard_rows
 from bounds.inference.findings.comparisons import Comparison, Judged
 from bounds.inference.findings.estimates import Estimate, estimates

@@ -58,7 +58,7 @@ def in_other_words(found: SubgroupValue, word: str) -> SubgroupValue:
 
 
 def _plain(name: str) -> str:
-    return METRICS[name].word_for or name
+    return METRICS[name].our_name()
 
 
 def _word_for(name: str, asked: ByMetric) -> str:

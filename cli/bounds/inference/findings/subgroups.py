@@ -82,7 +82,8 @@ def by_subgroup(
 ) -> tuple[list[SubgroupValue], list[SubgroupGap]]:
     """Every metric in every level, and the gaps in the leading ones."""
     entry, parts = evaluation.dataset, dict[tuple[str, Metric], list[_Part]]()
-    listed = [] if entry.graded else listed_metrics(entry.stakes, len(losses.trials.class_counts))
+    classes = len(losses.trials.class_counts)
+    listed = [] if entry.graded else listed_metrics(entry.stakes, classes, evaluation.may_refer)
     metrics = [metric_for(entry.stakes, Error.name), *listed]
     for column in entry.subgroups:
         for subgroup in subgroups(evaluation, column):
@@ -126,7 +127,7 @@ def _leading(chosen: Metric, metrics: Sequence[Metric], losses: Losses) -> list[
     scored = any(each.read for each in losses.answers)
     ranking = [each for each in metrics if scored and isinstance(each, AreaUnderCurve)]
     # A word that the user chose comes later in the table, and takes the place of ours.
-    rates = {each.word_for or each.name: each for each in metrics if each.aspect == "class"}
+    rates = {each.our_name(): each for each in metrics if each.aspect == "class"}
     wanted = [chosen, *ranking, *rates.values()]
     return [each for each in dict.fromkeys(wanted) if each in metrics]
 

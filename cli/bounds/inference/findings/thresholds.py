@@ -61,10 +61,10 @@ def thresholds(
     for evaluation in evaluations:  # every estimator ships the same fit
         for entry, run in zip(evaluation.classifiers, evaluation.runs, strict=True):
             if run.cut is not None and entry.name not in found:
-                together = level.shared(len(run.cut.sides) * run.cut.rivals)
+                of_fit, sides = level.shared(run.cut.rivals), run.cut.sides
                 found[entry.name] = [
-                    _bound(evaluation, entry.name, run.cut, side, together)
-                    for side in run.cut.sides
+                    _bound(evaluation, entry.name, run.cut, side, of_fit, len(sides))
+                    for side in sides
                 ]
     unseen = on_test_file(evaluations)
     listed = [
@@ -128,8 +128,7 @@ def threshold_bound(
     run = _run_of(evaluation, classifier)
     if run is None or run.cut is None or (metric.counts_referrals and run.cut.may_refer):
         return None
-    rate = metric.word_for or metric.name
-    side = next((each for each in run.cut.sides if each.metric == rate), None)
+    side = next((each for each in run.cut.sides if each.metric == metric.our_name()), None)
     return None if side is None else _bound(evaluation, classifier, run.cut, side, level)
 
 
@@ -139,10 +138,10 @@ def _run_of(evaluation: Evaluation, classifier: str) -> Run | None:
 
 
 def _bound(
-    evaluation: Evaluation, name: str, cut: StoredCut, side: Ranked, level: Level
+    evaluation: Evaluation, name: str, cut: StoredCut, side: Ranked, level: Level, sides: int = 1
 ) -> Threshold:
-    level = level.shared(cut.candidates)
     grounds = basis.of_threshold(evaluation, cut, level)
+    level = level.shared(sides * cut.candidates)
     high = upper(side.rank, side.rows, side.units, level.delta)
     surer = level.confidence > cut.confidence and high > side.limit
     return Threshold(

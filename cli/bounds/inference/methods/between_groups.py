@@ -12,11 +12,11 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.methods import binomial, mcnemar, measured
 from bounds.inference.methods.method import DifferenceMethod, IntervalMethod, Method, TestMethod
 from bounds.stats import groups
 from bounds.stats.arrays import Floats
-from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.limits import Limits
 
 M = TypeVar("M", bound=Method[Any])

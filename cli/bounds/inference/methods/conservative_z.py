@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.methods.method import (
     DifferenceMethod,
     IntervalMethod,
     TestMethod,
 )
 from bounds.stats import resampled
-from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.limits import Limits
 from bounds.stats.resampled import Student
 

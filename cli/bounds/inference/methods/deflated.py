@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.methods.method import (
     SHARED,
     DifferenceMethod,
@@ -10,7 +11,6 @@ from bounds.inference.methods.method import (
 )
 from bounds.stats import binomial, paired
 from bounds.stats.arrays import Floats
-from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.limits import Limits
 
 _FOR_A_RATE = 1.5

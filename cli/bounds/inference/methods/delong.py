@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.methods.method import (
     INDEPENDENT,
     DifferenceMethod,
@@ -11,7 +12,6 @@ from bounds.inference.methods.method import (
     TestMethod,
 )
 from bounds.stats.arrays import Floats
-from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.limits import Limits, around, normal_p, normal_quantile
 
 

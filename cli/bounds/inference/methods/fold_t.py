@@ -2,13 +2,13 @@
 
 from typing import Any
 
+from bounds.inference.evidence import Pairs
 from bounds.inference.methods.method import (
     DifferenceMethod,
     IntervalMethod,
     TestMethod,
 )
 from bounds.stats import resampled
-from bounds.stats.evidence import Pairs
 from bounds.stats.resampled import Student
 
 _INDEPENDENT = "Folds are independent, although they share training rows."

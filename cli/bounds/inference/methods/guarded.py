@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.methods.method import (
     SHARED,
     DifferenceMethod,
@@ -12,7 +13,6 @@ from bounds.inference.methods.method import (
 )
 from bounds.stats import binomial, paired
 from bounds.stats.arrays import Floats, Mask
-from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.limits import Limits
 
 

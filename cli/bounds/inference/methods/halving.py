@@ -4,13 +4,13 @@ from typing import Any
 
 import numpy as np
 
+from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.methods.method import (
     DifferenceMethod,
     IntervalMethod,
     TestMethod,
 )
 from bounds.stats import binomial
-from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.limits import Limits, ratio
 from bounds.stats.resampled import Student, half_variance
 

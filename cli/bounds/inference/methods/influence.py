@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.methods.measured import STRAY, luckiest_column, still_learnt
 from bounds.inference.methods.method import (
     STATISTICS,
@@ -17,7 +18,6 @@ from bounds.inference.methods.method import (
 )
 from bounds.stats import moments
 from bounds.stats.arrays import Floats, Mask
-from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.groups import missed_share
 from bounds.stats.limits import Limits, clipped, normal_quantile, ratio
 from bounds.stats.moments import Moments

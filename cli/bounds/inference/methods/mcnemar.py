@@ -1,5 +1,6 @@
 """Two fits on the same independent rows, by the rows that just one of them gets wrong."""
 
+from bounds.inference.evidence import Pairs
 from bounds.inference.methods.method import (
     INDEPENDENT,
     DifferenceMethod,
@@ -7,7 +8,6 @@ from bounds.inference.methods.method import (
 )
 from bounds.stats import paired
 from bounds.stats.arrays import Floats
-from bounds.stats.evidence import Pairs
 
 
 def _counts(pairs: Pairs) -> tuple[Floats, Floats]:

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
+from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.methods.method import SHARED, DifferenceMethod, IntervalMethod, TestMethod
 from bounds.stats import binomial, paired
 from bounds.stats.arrays import Floats
-from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.limits import Limits, clipped, normal_p, normal_quantile, ratio
 from bounds.stats.spread import Spread
 

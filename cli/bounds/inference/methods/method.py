@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from typing import Generic, TypeVar, get_args
 
 from bounds.estimators.traits import TRAITS, Traits
+from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.losses import Losses
 from bounds.inference.trials import Design
 from bounds.metrics.metric import Aspect, RateAspect, StatisticAspect
 from bounds.stats.arrays import Floats
 from bounds.stats.basis import Basis
-from bounds.stats.evidence import Evidence, Pairs
 from bounds.stats.limits import Limits
 
 F = TypeVar("F")
@@ -35,6 +35,7 @@ class Method(Generic[F]):
     needs_splits: bool = False  # more than one
     needs_halves: bool = False
     needs_groups: bool = False
+    needs_all_rows: bool = False  # it cannot judge one level of a subgroup column
     one_sided: F | None = None  # where a limit used alone is not just an end of `compute`
     of_typical_group: bool = False  # it does not rule out that rare groups tip the mean
     adapts: bool = False  # to each estimator, so its record under one says nothing of another
@@ -54,7 +55,9 @@ class Method(Generic[F]):
         return self.serves(design.traits) and enough_splits and enough_halves and grouped
 
     def applies(self, losses: Losses) -> bool:
-        return self.suits(losses.trials.design) and losses.aspect in self.aspects
+        design = losses.trials.design
+        in_part = self.needs_all_rows and design.of_level
+        return self.suits(design) and losses.aspect in self.aspects and not in_part
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from bounds.inference.evidence import Evidence
 from bounds.inference.methods.method import SHARED, IntervalMethod
-from bounds.stats.evidence import Evidence
 from bounds.stats.limits import Limits, normal_quantile, ratio
 
 
@@ -31,6 +31,7 @@ METHODS = (
         interval,
         serves=lambda traits: traits.nested,
         aspects=("error",),
+        needs_all_rows=True,
         in_a_paper="nested cross-validation (Bates et al., 2023)",
     ),
 )

@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
+from bounds.inference.evidence import Evidence
 from bounds.inference.methods.method import INDEPENDENT, IntervalMethod
 from bounds.stats import binomial, moments
-from bounds.stats.evidence import Evidence
 from bounds.stats.limits import Limits
 
 

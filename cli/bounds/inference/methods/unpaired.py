@@ -2,12 +2,12 @@
 
 import numpy as np
 
+from bounds.inference.evidence import Pairs
 from bounds.inference.methods.method import (
     TestMethod,
 )
 from bounds.stats import unpaired
 from bounds.stats.arrays import Floats
-from bounds.stats.evidence import Pairs
 
 _UNPAIRED = "The two classifiers were tested on separate rows, which here they were not."
 

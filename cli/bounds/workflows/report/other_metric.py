@@ -66,7 +66,7 @@ def _in_its_own_terms(check: dict[str, Any], manifest: Manifest) -> Iterator[dic
 
 
 def _unit(entry: DatasetEntry) -> str:
-    return entry.metric.word_for or entry.metric.name
+    return entry.metric.our_name()
 
 
 def _entry(stored: StoredExperiment, entry: DatasetEntry, name: str) -> DatasetEntry:

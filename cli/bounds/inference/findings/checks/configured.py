@@ -9,8 +9,9 @@ from msgspec import structs
 
 from bounds.errors import BoundsError, ResultsError
 from bounds.inference.findings.checks.claims import Claim, claims, selection_of
+from bounds.inference.findings.checks.judgement import Judgement
 from bounds.inference.findings.checks.limits import remembered
-from bounds.inference.findings.checks.verdicts import Judgement, judge
+from bounds.inference.findings.checks.verdicts import judge
 from bounds.inference.findings.thresholds import THRESHOLD_METHODS
 from bounds.inference.level import Level
 from bounds.inference.reasons import Why, distinct

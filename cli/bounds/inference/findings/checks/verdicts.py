@@ -5,15 +5,15 @@ needs just one disproven, so those limits share the level. Looks share it both w
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from math import isnan
-from typing import Literal
 
-from msgspec import Struct, structs
+from msgspec import structs
 
 from bounds.estimators.traits import About
 from bounds.inference import reasons
+from bounds.inference.findings.checks.advice import threshold_advice, with_way_out
 from bounds.inference.findings.checks.claims import Claim
+from bounds.inference.findings.checks.judgement import CheckVerdict, Gate, Judgement
 from bounds.inference.findings.checks.limits import (
     LossesOf,
     OneSided,
@@ -21,62 +21,14 @@ from bounds.inference.findings.checks.limits import (
     quantity_of,
     remembered,
 )
-from bounds.inference.findings.checks.rows_needed import RowsNeeded, rows_needed
-from bounds.inference.findings.thresholds import loss_as_shipped
 from bounds.inference.level import Level
 from bounds.inference.messages import flattery
 from bounds.inference.reasons import Notes, Reason, Why, distinct
 from bounds.inference.subgroups import too_small
-from bounds.metrics.table import MetricName
-from bounds.stats.basis import Basis, is_proof
+from bounds.stats.basis import is_proof
 
-CheckVerdict = Literal["run_failed", "disproven", "undecided", "proven"]
 # Of a folder of `run`, where the fit that is shipped can be judged, and so must be.
 _NOT_SHIPPED: tuple[About, ...] = ("fold_fits", "unprobed_fits")
-_PRECEDENCE: tuple[CheckVerdict, ...] = ("run_failed", "disproven", "undecided", "proven")
-
-
-class Judgement(Struct, frozen=True, kw_only=True):
-    """One requirement of one classifier. For a comparison, numbers are its less the rival's."""
-
-    experiment: str
-    dataset: str
-    classifier: str
-    estimator: str
-    check: str
-    metric: MetricName
-    limit: float
-    positive: str | None = None  # the class that the check names
-    column: str | None = None
-    level: str | None = None
-    against: str | None = None
-    paired: bool | None = None
-    verdict: CheckVerdict
-    value: float | None = None
-    # Each is one-sided and allows for the looks; the one that can disprove, for all claims too.
-    low: float | None = None
-    high: float | None = None
-    p: float | None = None  # one-sided; in place of the limits where an exact test decides
-    looks: int
-    method: str | None = None
-    basis: Basis | None = None
-    about: About | None = None
-    rows_needed: int | None = None  # in a fresh test set, if `assumed` is the truth
-    groups_needed: int | None = None  # that hold those rows
-    assumed: float | None = None
-    note: Notes = ()
-
-
-@dataclass(frozen=True)
-class Gate:
-    """The outcome of all checks."""
-
-    confidence: float
-    judgements: list[Judgement]
-
-    @property
-    def verdict(self) -> CheckVerdict:
-        return min((each.verdict for each in self.judgements), key=_PRECEDENCE.index)
 
 
 def judge(
@@ -106,17 +58,10 @@ def judge(
         if claim.failure is None:
             quantity = quantity_of(claim, losses_of)
             found = _judged(found, claim, quantity, level, len(claims))
-            worth_planning = plan and found.about not in _NOT_SHIPPED and found.value is not None
-            worth_planning &= not _stays_textbook(found, claim)
-            if found.verdict == "undecided" and _is_beyond_chance(quantity, claim):
-                found = structs.replace(found, note=distinct(Why.BEYOND_CHANCE, *found.note))
-            elif worth_planning and found.verdict == "undecided" and found.basis:
-                assert found.value is not None
-                alone = level.shared(claim.check.looks)
-                expected = _expected(claim, found.value)
-                needed = rows_needed(quantity, expected, claim.limit, alone, len(claims))
-                found = _planned(found, needed)
-            if not advised and (advice := _threshold_advice(found, claim)):
+            if found.verdict == "undecided":
+                worth_planning = plan and found.about not in _NOT_SHIPPED
+                found = with_way_out(found, claim, quantity, level, len(claims), worth_planning)
+            if not advised and (advice := threshold_advice(found, claim)):
                 found, advised = structs.replace(found, note=(*found.note, advice)), True
         judgements.append(_in_units(found, claim))
     return Gate(level.confidence, judgements)
@@ -177,53 +122,6 @@ def _small(by: Quantity, found: OneSided) -> Reason | None:
     """Whether the level, here or in the baseline, is too small for anything but a theorem."""
     said = (each for each in found.notes if isinstance(each, reasons.SmallLevel))
     return next(said, too_small(by.losses) if by.losses else None)
-
-
-def _is_beyond_chance(by: Quantity, claim: Claim) -> bool:
-    """Then the observed difference is no ground to plan on. In a level it may be real."""
-    return bool(by.paired and not claim.subgroup and by.losses and by.losses.beyond_chance.any())
-
-
-def _stays_textbook(found: Judgement, claim: Claim) -> bool:
-    """Whether the method has no better basis on a test set of any size."""
-    lasting = (reasons.MissedLevel, reasons.Unmeasured, reasons.Approximate)
-    decides = claim.evaluation.estimator.traits.one_fit and not claim.check.allow_textbook
-    return decides and any(isinstance(each, lasting) for each in found.note)
-
-
-def _threshold_advice(found: Judgement, claim: Claim) -> Reason | None:
-    """For a rate of one class that may be too high, unless the config has a requirement."""
-    evaluation, metric = claim.evaluation, claim.metric
-    named = zip(evaluation.classifiers, evaluation.runs, strict=True)
-    movable = any(run.has_scores for entry, run in named if entry.name == claim.classifier)
-    if not movable or evaluation.imported or any(run.cut for run in evaluation.runs):
-        return None
-    if metric.aspect != "class" or claim.rival or claim.is_of_part:
-        return None
-    too_high = found.verdict != "proven" and (found.high or 0) > claim.limit
-    return reasons.CanRequire(metric.word_for or metric.name, claim.limit) if too_high else None
-
-
-def _expected(claim: Claim, estimate: float) -> float:
-    """A fresh test set meets the shipped threshold, and not those of the training parts."""
-    evaluation, rows = claim.evaluation, claim.subgroup.rows if claim.subgroup else None
-    if claim.rival or claim.metric.uses_scores or evaluation.estimator.traits.on_test_file:
-        return estimate
-    shipped = loss_as_shipped(evaluation, claim.classifier, claim.metric, rows)
-    return estimate if shipped is None else shipped
-
-
-def _planned(found: Judgement, needed: RowsNeeded | None) -> Judgement:
-    if needed is None:
-        return found
-    note = distinct(needed.note, *found.note)
-    return structs.replace(
-        found,
-        rows_needed=needed.rows,
-        groups_needed=needed.groups,
-        assumed=needed.assumed,
-        note=note,
-    )
 
 
 def _proves(found: OneSided, claim: Claim, level: Level) -> bool:

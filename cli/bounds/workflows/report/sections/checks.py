@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from bounds.inference.findings.checks.verdicts import Gate
+from bounds.inference.findings.checks.judgement import Gate
 from bounds.inference.findings.gathered import DatasetFindings
 from bounds.render import verdicts
 from bounds.render.document import Block, Heading, Paragraph, TextColumn, TextTable
