@@ -109,6 +109,15 @@ def config(shell, metric, **classifiers):
     return {"datasets": datasets, "metric": metric, "classifiers": classifiers}
 
 
+def test_tuning_by_auc_counts_no_pair_from_one_group():
+    """Column 1 tells a subject's cases from its own controls, and hardly from anyone else's."""
+    y, groups, rng = np.arange(800) % 2, np.arange(800) // 40, np.random.default_rng(0)
+    x = np.column_stack([groups + y / 10, rng.normal(size=800) + y / 2])
+    tuned = {"a": {"family": "logistic", "tune": {"features": [[1], [2]]}}}
+    keys = {"groups": groups, "metric": "auc", "positive": 1, "estimators": "resubstitution"}
+    assert bounds.evaluate(tuned, x, y, **keys).tuning[0].deploy == {"features": [2]}
+
+
 def test_a_curve_shows_the_metrics_own_values(shell):
     lda = {"family": "sklearn.discriminant_analysis.LinearDiscriminantAnalysis"}
     found = bounds.curve(config(shell, "auc", lda=lda), output="results", jobs=1)

@@ -73,11 +73,12 @@ def _select_by_cv(classifier: Classifier, dataset: Dataset, seed: int, fast: boo
         message = "A training part was too small to tune on, so the first candidate was used."
         warnings.warn(message, stacklevel=1)
         return classifier.candidates[0]
-    truth = dataset.y[np.concatenate([split.test for split in splits])]
+    rows = np.concatenate([split.test for split in splits])
+    truth, group = dataset.y[rows], None if dataset.groups is None else dataset.groups[rows]
     fit_of = np.repeat(np.arange(len(splits)), [len(split.test) for split in splits])
     job = Job(dataset, splits, seed, fast, classifier.metric.uses_scores)
     losses = [
-        classifier.metric.loss(truth, said.without_gaps(), len(dataset.classes), fit_of)
+        classifier.metric.loss(truth, said.without_gaps(), len(dataset.classes), fit_of, group)
         for said in predict_inner(classifier.candidates, job)
     ]
     if np.isnan(losses).all():

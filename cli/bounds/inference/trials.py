@@ -10,6 +10,7 @@ import numpy as np
 
 from bounds.estimators.split import Role, Split
 from bounds.estimators.traits import TRAITS, Traits
+from bounds.metrics.statistic import kin_of
 from bounds.stats.arrays import Floats, Ints, Mask
 from bounds.store.experiment import Evaluation
 from bounds.store.records import StoredSplit
@@ -194,8 +195,7 @@ class Trials:
         """By main trial, a number that it shares with those of its split and its group."""
         if self.group is None:
             return None
-        both = self.split[self.main] * len(self.group) + self.group[self.row[self.main]]
-        return np.asarray(np.unique(both, return_inverse=True)[1])
+        return kin_of(self.split[self.main], self.group[self.row[self.main]])
 
     @cached_property
     def tests_often(self) -> bool:

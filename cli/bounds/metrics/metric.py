@@ -122,7 +122,12 @@ class Metric(ABC):
         return np.where(labels == REFER, self.counts_referrals, wrong & self.counts_mistakes)
 
     def loss(
-        self, truth: Ints, prediction: Prediction, classes: int, split: Ints | None = None
+        self,
+        truth: Ints,
+        prediction: Prediction,
+        classes: int,
+        split: Ints | None = None,
+        group: Ints | None = None,
     ) -> float:
         """How far it is from `best` on these rows, or NaN. `split` tells each one's fit."""
         counts = np.bincount(truth, minlength=classes)

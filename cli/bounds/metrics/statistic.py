@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import ClassVar, NamedTuple
 
@@ -26,6 +26,11 @@ class Truth:
     @cached_property
     def shares(self) -> Floats:
         return np.bincount(self.y, self.weights, self.classes).astype(np.float64)
+
+
+def kin_of(split: Ints, group: Ints) -> Ints:
+    """By trial, a number that it shares with those of its split and its group."""
+    return np.asarray(np.unique(split * (group.max() + 1) + group, return_inverse=True)[1])
 
 
 class Influence(NamedTuple):
@@ -75,9 +80,16 @@ class Statistic(Metric):
         return Truth(y, weights / weights.sum(), classes, split)
 
     def loss(
-        self, truth: Ints, prediction: Prediction, classes: int, split: Ints | None = None
+        self,
+        truth: Ints,
+        prediction: Prediction,
+        classes: int,
+        split: Ints | None = None,
+        group: Ints | None = None,
     ) -> float:
         if not self.can_judge(prediction) or len(np.unique(truth)) < 2:
             return np.nan
         trials = self.weighed(truth, np.ones(len(truth)), classes, split)
+        if split is not None and group is not None:
+            trials = replace(trials, kin=kin_of(split, group))
         return float(self.influence(trials, [prediction.settled(truth, classes)]).loss[0])
