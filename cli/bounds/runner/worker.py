@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any
 
 import cloudpickle
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from bounds.data.dataset import Dataset
 from bounds.runner.tasks import RunPart, Task, Workbench
@@ -147,7 +147,9 @@ def _serve(connection: Connection, imports: tuple[str, ...], config: dict[str, A
     os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))  # for what is loaded later
     for module in imports:
         __import__(module)
-    threadpool_limits(1)
+    for library in ThreadpoolController().lib_controllers:
+        if library.num_threads != 1:  # told again after a fork, OpenBLAS starts threads that spin
+            library.set_num_threads(1)
     if config:
         sys.modules["sklearn"].set_config(**config)
     if imports:
