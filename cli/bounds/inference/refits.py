@@ -42,6 +42,10 @@ class Probed:
     def deviations(self) -> NDArray[np.signedinteger]:
         return spread.deviations(self.changes)
 
+    @cached_property
+    def unlike(self) -> Floats:
+        return spread.unlike(self.changes)
+
     def recoded(self, view: Callable[[Prediction], Prediction]) -> "Probed":
         """With some classes taken as one."""
         truth, by_fits, by_shipped = (
@@ -177,7 +181,7 @@ def _measure(alike: list[Refits], row_weights: Floats) -> tuple[dict[str, list[S
         sums["apart"] = spread.apart(changes, weights)
     moved, fits = [one.sum(axis=0, dtype=np.int16) for one in changes], len(changes[0])
     sums["moved"] = [Squares(moved, weights / fits**2)]
-    unlike = [max(spread.unlike(one) @ weights, 0) for one in changes]
+    unlike = [max(each.unlike @ weights, 0) for each in probed]
     return sums, np.array([[one @ weights / fits for one in moved], unlike])
 
 

@@ -135,5 +135,4 @@ def _changes(probed: Probed, classes: int) -> tuple[Floats, Floats, Floats, Floa
     own = probed.truth[:, None] == np.arange(classes)
     shares, changes = ratio(own, own.sum(axis=0)), probed.changes.astype(np.float64)
     luck = changes.var(axis=0, ddof=1) @ np.square(shares)
-    apart, unlike = np.abs(changes).mean(axis=0), spread.unlike(probed.changes)
-    return changes @ shares, luck, apart @ shares, unlike @ shares
+    return changes @ shares, luck, np.abs(changes).mean(axis=0) @ shares, probed.unlike @ shares

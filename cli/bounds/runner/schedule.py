@@ -36,17 +36,23 @@ def fit_runs(
     begun: list[Batch] = []
     owners: dict[Task, Batch] = {}
     done = 0.0
-    while waiting or begun:
+
+    def hand_out() -> None:
         while pool.has_room() and (work := _next_work(begun, waiting, pool.width)):
             task, owners[task] = work
             pool.submit(task, owners[task].resampling.named.dataset)
+
+    hand_out()
+    while begun:
         for task, result in pool.collect():
-            batch = owners.pop(task)
-            batch.receive(task, result)
-            if batch.finished:
-                begun.remove(batch)
-                done += batch.fits_done
-                yield from batch.records()
+            owners.pop(task).receive(task, result)
+        finished = [batch for batch in begun if batch.finished]
+        for batch in finished:
+            begun.remove(batch)
+        hand_out()  # so that no worker waits while runs are stored
+        for batch in finished:
+            done += batch.fits_done
+            yield from batch.records()
         progress(done + sum(batch.fits_done for batch in begun))
 
 

@@ -100,7 +100,7 @@ class Workbench:
     def _of_made_up_rows(self, task: Task) -> dict[Classifier, tuple[Prediction, Prediction]]:
         """What the fits on all rows say of probes and witnesses, where a grid says it sooner."""
         shares = task.fast and len(task.classifiers) > 1 and task.classifiers[0].family.lazy
-        if not (shares and task.probe_final):
+        if not (shares and (task.probe_final or task.fingerprint)):
             return {}
         whole = Split(np.arange(1), np.arange(len(self._dataset)))
         more = self._witnesses if task.fingerprint else None
