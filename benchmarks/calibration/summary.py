@@ -13,7 +13,7 @@ from benchmarks.calibration.cache import slug
 from benchmarks.calibration.cell import Cell
 from benchmarks.calibration.cells import HARD
 from benchmarks.calibration.scoring import Sheet, Tally
-from bounds.inference.study import FOLD_FITS, LEVELS, Performance, Range, key
+from bounds.inference.study import FOLD_FITS, LEVELS, UNGROUPED, Performance, Range, key
 from bounds.stats.holm import holm
 
 FOLDER = Path(__file__).with_name("summaries")
@@ -128,11 +128,14 @@ def measured_json(sheets: Mapping[Cell, list[Sheet]]) -> str:
         return f'"{name}": {{\n' + ",\n".join(lines) + "\n}"
 
     covered = ranges(sheet for own in sheets.values() for sheet in own)
-    results = {
-        name: found
-        for name, alike in filed(sheets).items()
+    results: dict[str, Performance] = {}
+    for name, alike in filed(sheets).items():
         # To hold only where fits are steady shows nothing, so that counts as not measured.
-        if DEFAULT not in name.split()
-        and ((found := result(alike)).missed or any(each.cell in HARD for each in alike))
-    }
+        found = result(alike)
+        if DEFAULT in name.split() or not (found.missed or any(e.cell in HARD for e in alike)):
+            continue
+        results[name], of_rows = found, [e for e in alike if not e.sheet.design.grouped]
+        hard = found.missed and any(each.cell in HARD for each in of_rows)
+        if hard and (own := result(of_rows)).missed != found.missed:
+            results[name + UNGROUPED] = own
     return f"{{{section('ranges', covered)},\n{section('results', results)}}}\n"

@@ -253,3 +253,16 @@ def test_imported_folds_decide_and_the_line_says_of_which_fits(shell):
     line = shell("check", "results", "--max-error", 0.2).stdout
     assert "about the classifiers fitted on the splits, on average" in line
     shell("check", "results", "--max-error", 0.001, exit=1)
+
+
+@pytest.mark.parametrize("groups", [None, np.arange(120) // 3])
+@pytest.mark.parametrize("estimator", [{"cv": {"repeats": 5}}, "cv"])
+def test_by_default_every_rate_of_an_ordinary_sample_is_calibrated(shell, estimator, groups):
+    y = np.arange(120) % 2
+    x = np.random.default_rng(0).normal(size=(120, 2)) + 2 * y[:, None]
+    keys = {"groups": groups, "positive": 1, "estimators": [estimator], "metric": "balanced_error"}
+    report = bounds.evaluate({"logistic": None, "knn": None}, x, y, **keys)
+    checks = bounds.check(report, max_error=0.6, max_miss_rate=0.6).checks
+    found = (*report.estimates, *report.classes, *report.comparisons, *checks)
+    assert {each.basis for each in found} == {"calibrated"}
+    assert {each.verdict for each in checks} == {"proven"}

@@ -19,6 +19,7 @@ PATH = Path(__file__).with_name("measured.json")
 OTHER_METRICS_PATH = PATH.with_name("measured_metrics.json")  # of AUC, F1 and the like
 SUBGROUPS_PATH = PATH.with_name("held_in_levels.json")
 FOLD_FITS = " fold_fits"  # after a method's name: it had no probes, and the truth was about those
+UNGROUPED = " ungrouped"  # after a key: without the cells with groups, where that is another result
 LEVELS = (0.90, 0.95, 0.99)
 _SHUFFLED = ("repeated_cv", "cv", "loo", "bootstrap", "cv5x2", "subsampling")
 
@@ -97,9 +98,10 @@ def of_case(
     losses: Losses, use: Use, method: Method[Any], of_fold_fits: bool
 ) -> tuple[Performance | None, Range | None]:
     """How a use fared on cases like this one, and how far those reached."""
-    own = scheme(losses.trials.design)
+    own, grouped = scheme(losses.trials.design), losses.trials.design.grouped
     if not losses.influences:
-        return find(own, losses.aspect, use, method, of_fold_fits), measured().ranges.get(own)
+        record = find(own, losses.aspect, use, method, of_fold_fits, grouped)
+        return record, measured().ranges.get(own)
     found, name = measured(OTHER_METRICS_PATH), method.name + FOLD_FITS * of_fold_fits
     return found.results.get(key(own, topic(losses), use, name)), found.ranges.get(own)
 
@@ -119,18 +121,28 @@ def held_in_subgroups() -> frozenset[str]:
 
 
 def find(
-    scheme: str, aspect: Aspect, use: Use, method: Method[Any], of_fold_fits: bool = False
+    scheme: str,
+    aspect: Aspect,
+    use: Use,
+    method: Method[Any],
+    of_fold_fits: bool = False,
+    grouped: bool = False,
 ) -> Performance | None:
     """How a use fared, if it was measured.
 
     Some schemes had fewer samples, in which a shortfall can hide. So but for a method that
     adapts to each, a miss under one scheme that refits counts under the others too.
+    A miss on groups says nothing of independent rows.
     """
-    results = measured().results
-    own = results.get(key(scheme, aspect, use, method.name + FOLD_FITS * of_fold_fits))
+
+    def under(scheme: str, name: str) -> Performance | None:
+        results, place = measured().results, key(scheme, aspect, use, name)
+        return results.get(place + UNGROUPED * (not grouped)) or results.get(place)
+
+    own = under(scheme, method.name + FOLD_FITS * of_fold_fits)
     if own is None or scheme == "holdout" or method.adapts:
         return own
-    others = (results.get(key(other, aspect, use, method.name)) for other in _SHUFFLED)
+    others = (under(other, method.name) for other in _SHUFFLED)
     misses = [result for result in (own, *others) if result and result.missed]
     missed = tuple(sorted({level for result in misses for level in result.missed}))
     shown = own if own.missed == missed else max(misses, key=lambda result: result.worst)
