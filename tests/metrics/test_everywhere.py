@@ -79,6 +79,15 @@ def test_delongs_interval_and_test_are_those_of_the_paper(shell):
     assert (pair["p"], pair["basis"]) == (pytest.approx(2 * stats.norm.sf(z)), "textbook")
 
 
+def test_delong_is_not_offered_for_groups():
+    keys = {"groups": np.arange(len(Y)) // 2, "metric": "auc", "positive": 1}
+    run = bounds.evaluate({"logistic": None, "knn": None}, X, Y, **keys)
+    report = bounds.report(run, method="delong", test="delong")
+    areas = [each for each in report.metrics if each.metric == "auc"]
+    assert {each.method for each in (*areas, *report.comparisons)} == {"influence"}
+    assert "delong is for independent rows" in report.render()
+
+
 def test_on_a_test_set_f1_is_exact_and_a_perfect_auc_has_width(shell):
     called = Y ^ (np.arange(80) < 12)
     scored(shell, Y, some=0.2 + 0.6 * called, perfect=0.1 + 0.8 * Y)

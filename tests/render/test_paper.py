@@ -154,7 +154,7 @@ def test_predictions_from_elsewhere_claim_no_fitting(shell):
         "p.csv", truth="truth", positive="y", classifier="marker", overrides="metric=auc"
     )
     text = for_a_paper(scored.folder)
-    assert "the classifier that was tested" in text and not re.search("fitted|reprocessing", text)
+    assert "the given classifier" in text and not re.search("fitted|reprocessing", text)
     assert "marker gives every row one class" in text
 
 

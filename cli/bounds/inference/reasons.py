@@ -96,6 +96,12 @@ class LacksScores:
 
 
 @dataclass(frozen=True)
+class IgnoresGroups:
+    asked: str
+    used: str
+
+
+@dataclass(frozen=True)
 class Substituted:
     asked: str
     used: str
@@ -293,6 +299,7 @@ Reason = (
     | Undefined
     | LacksScores
     | Substituted
+    | IgnoresGroups
     | MissedLevel
     | Approximate
     | Unmeasured

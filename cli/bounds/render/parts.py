@@ -15,7 +15,7 @@ from bounds.render.wording import listed
 
 _AXIS_ENDS = (0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.8, 1.0)
 # These are about a method, and the same under every table that has it.
-_OF_A_METHOD = (reasons.Substituted, reasons.MissedLevel)
+_OF_A_METHOD = (reasons.Substituted, reasons.IgnoresGroups, reasons.MissedLevel)
 
 
 class _OfEstimator(Protocol):

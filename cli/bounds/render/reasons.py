@@ -231,6 +231,11 @@ def _substituted(it: reasons.Substituted) -> str:
 
 
 @_word.register
+def _ignores_groups(it: reasons.IgnoresGroups) -> str:
+    return f"{it.asked} is for independent rows, and these are in groups; {it.used} is shown."
+
+
+@_word.register
 def _missed_level(it: reasons.MissedLevel) -> str:
     worst = f"it covered as little as {1 - it.worst:.0%} at a nominal 95%"
     if it.is_test:

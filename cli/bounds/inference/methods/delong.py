@@ -39,6 +39,7 @@ _TERMS: dict[str, Any] = {
     "assumptions": INDEPENDENT,
     "basis": "textbook",
     "aspects": ("pairs",),
+    "ignores_groups": True,
     "in_a_paper": "the nonparametric method for correlated ROC curves (DeLong et al., 1988)",
 }
 METHODS = (

@@ -194,7 +194,7 @@ _TERMS: dict[str, Any] = {
     "default_for": lambda traits: True,
     "adapts": True,
     "reads_probes": True,
-    "in_a_paper": "a variance from each observation's influence on the metric (Hampel, 1974), "
+    "in_a_paper": "a variance from each {unit}'s influence on the metric (Hampel, 1974), "
     "with any variance between the resampled fits added",
 }
 METHODS = (

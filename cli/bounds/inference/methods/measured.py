@@ -193,8 +193,8 @@ _TERMS: dict[str, Any] = {
 }
 _ADDED = (
     "with the variance between the resampled fits added, as estimated from the agreement of "
-    "held-out predictions and, where the fits were at hand, from predictions for synthetic "
-    "observations, or an allowance for chance selection among the predictors if that was larger"
+    "held-out predictions{probes}, or with an allowance for chance selection among the "
+    "predictors if that was larger"
 )
 METHODS = (
     IntervalMethod(

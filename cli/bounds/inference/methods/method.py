@@ -35,12 +35,14 @@ class Method(Generic[F]):
     needs_splits: bool = False  # more than one
     needs_halves: bool = False
     needs_groups: bool = False
+    ignores_groups: bool = False  # so it is not offered where there are some
     needs_all_rows: bool = False  # it cannot judge one level of a subgroup column
     one_sided: F | None = None  # where a limit used alone is not just an end of `compute`
     of_typical_group: bool = False  # it does not rule out that rare groups tip the mean
     adapts: bool = False  # to each estimator, so its record under one says nothing of another
     reads_probes: bool = False  # without them it speaks of the fits on the splits, on average
     # Ends "We used ...", in the words of the field. `render.references` has its sources.
+    # `{unit}` stands for an observation or a group, and `{probes}` for what probe rows added.
     in_a_paper: str = ""
 
     @property
@@ -51,7 +53,7 @@ class Method(Generic[F]):
         """Whether these splits give it what it needs."""
         enough_splits = design.splits > 1 or not self.needs_splits
         enough_halves = design.halvings > 0 or not self.needs_halves
-        grouped = design.grouped or not self.needs_groups
+        grouped = not (self.ignores_groups if design.grouped else self.needs_groups)
         return self.serves(design.traits) and enough_splits and enough_halves and grouped
 
     def applies(self, losses: Losses) -> bool:

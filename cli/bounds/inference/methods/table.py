@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from bounds.errors import BoundsError, suggest
 from bounds.inference.losses import Losses
 from bounds.inference.methods.method import DifferenceMethod, IntervalMethod, Method, TestMethod
-from bounds.inference.reasons import Notes, Substituted
+from bounds.inference.reasons import IgnoresGroups, Notes, Substituted
 
 M = TypeVar("M", bound=Method[Any])
 
@@ -63,6 +63,8 @@ def choose(table: Mapping[str, M], losses: Losses, name: str | None = None) -> t
     used = next(m for m in table.values() if m.default_for(design.traits) and m.applies(losses))
     if asked is None:
         return used, ()
+    if asked.ignores_groups and design.grouped:
+        return used, (IgnoresGroups(asked.name, used.name),)
     needs = () if asked.suits(design) else asked.estimators
     return used, (
         Substituted(asked.name, used.name, needs, asked.needs_halves, asked.needs_groups),

@@ -34,6 +34,7 @@ from bounds.workflows.report.pictures import drawn
 
 _MOST_CURVES = 5
 _MOST_CALIBRATIONS = 3  # each has up to ten intervals
+_FEWEST_FOLDS = 5  # that the study measured
 _DIAGONAL = Polyline(np.array([0.0, 1.0]), np.array([0.0, 1.0]))
 
 
@@ -131,13 +132,15 @@ def roc(found: DatasetFindings) -> list[Picture]:
     picture = _picture(square, f"ROC curves {shown.subject}.", averaged, bars, two)
     if not negatives:
         return [picture]
-    folds = shown.first.evaluation.estimator.traits.has_folds
-    fix = "Fewer folds, as in `cv: {folds: 5}`," if folds else "Larger held-out sets"
-    return [
-        replace(
-            picture, advice=f"The grey band is what the splits cannot resolve. {fix} narrow it."
-        )
-    ]
+    estimator, advice = (
+        shown.first.evaluation.estimator,
+        "The grey band is what the splits cannot resolve.",
+    )
+    if not estimator.traits.has_folds:
+        advice += " Larger held-out sets narrow it."
+    elif estimator.settings.get("folds", _FEWEST_FOLDS + 1) > _FEWEST_FOLDS:
+        advice += f" Fewer folds, as in `cv: {{folds: {_FEWEST_FOLDS}, repeats: 5}}`, narrow it."
+    return [replace(picture, advice=advice)]
 
 
 def pr(found: DatasetFindings) -> list[Picture]:

@@ -164,8 +164,9 @@ def _measures(
         within = [each.title for each in statistics if each.within_splits and not singly]
         said.append(
             f"The {every(within)} was computed within each {part_of(runs)} and averaged, with "
-            "each weighted by its pairs of a positive and a negative observation; the other "
-            "measures pool all held-out predictions."
+            "each weighted by its pairs of a positive and a negative observation"
+            f"{' from different groups' * bool(estimate.groups)}, so that one without such a pair "
+            "does not count; the other measures pool all held-out predictions."
             if within
             else "All measures pool the held-out predictions."
         )
@@ -219,8 +220,9 @@ def _intervals(found: DatasetFindings, runs: Evaluation, measured: ByMetric) -> 
 
 def _about(found: DatasetFindings, runs: Evaluation) -> str:
     if not runs.estimator.traits.resamples:
-        fit = "that was tested" if runs.imported else "fitted on the training set"
-        return f"the classifier {fit}"
+        return (
+            "the given classifier" if runs.imported else "the classifier fitted on the training set"
+        )
     own = [each for each in found.estimates if each.estimator == runs.estimator.name]
     others = [each.classifier for each in own if each.about != "all_rows"]
     of_splits = "the average classifier fitted on a training set"
@@ -237,7 +239,10 @@ def _at_corners(found: DatasetFindings, metric: str) -> bool:
 
 
 def _phrase(table: Mapping[str, Method[Any]], name: str, runs: Evaluation) -> str:
-    text = table[name].in_a_paper or f"the method '{name}'"
+    unit = "observation" if runs.tested_labels.groups is None else "group"
+    probed = any(run.probes and run.probes.packed for run in runs.runs)
+    probes = " and of predictions for synthetic observations" * probed
+    text = table[name].in_a_paper.format(unit=unit, probes=probes) or f"the method '{name}'"
     return text if runs.estimator.traits.resamples else text.partition(_OF_REFITS)[0]
 
 
@@ -277,9 +282,13 @@ def _selection(found: DatasetFindings, runs: Evaluation) -> str | None:
         "latency": "that predicted fastest",
         None: "with the best estimate",
     }[advice.prefer]
-    were = ["significantly better than predicting one class for all"] * (not found.entry.graded)
+    adjusted = f"at {level(found.options.confidence)} confidence, adjusted for their number"
+    were = [f"significantly better than predicting one class for all ({adjusted})"]
+    were *= not found.entry.graded
     were += ["within our limits on size and speed"] * bool(advice.over_limits)
     shown = {each.classifier for each in found.estimates}
+    if len(shown) == 1:  # the user chose, and not the data
+        return f"Of the classifiers, we report on {every(shown)} alone."
     among = f" among {every(sorted(shown))}" * (len(shown) < len(runs.runs))
     if advice.classifier is None:
         were += ["not shown to fail our requirements"] * bool(advice.fails_checks)

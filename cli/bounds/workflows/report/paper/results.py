@@ -21,7 +21,7 @@ def paragraph(found: DatasetFindings, measured: ByMetric) -> str:
         return "No classifier could be selected."
     several = len(found.experiment.manifest.classifiers) > 1
     return sentences(
-        _choice(found, several),
+        _choice(found, len({each.classifier for each in found.estimates}) > 1),
         _quality(found, measured, name, several),
         *_tuned(found, name),
         *_thresholds(found, name),
@@ -51,7 +51,7 @@ def _quality(found: DatasetFindings, measured: ByMetric, name: str, several: boo
         count = len(found.experiment.manifest.classifiers)
         rough = "approximately " * (is_proof(own.basis) and not is_proof(advice.basis))
         ends += f"; {rough}{span(advice.low, advice.high, metric)} with Bonferroni's adjustment "
-        ends += f"for its selection among {count}"
+        ends += f"for a selection among {count}"
     whose = "Its" if advice.classifier else f"The best estimate was that of {name}, whose"
     return f"{whose} {title(metric)} was {amount(own.value, metric)} ({ends})."
 
@@ -99,7 +99,7 @@ def _differences(found: DatasetFindings, name: str) -> str | None:
         text = f"In {measure}, it differed significantly from {apart} of the {len(pairs)} others."
     else:
         gaps = every(_against(name, each, confidence, not found.has_one_pair) for each in pairs)
-        text = f"The difference in {measure} ({name} minus the other) was {gaps}."
+        text = f"The difference in {measure} was {gaps}."
         if any(map(_at_odds, pairs)):
             text += " The intervals, unlike the adjusted p-values, are for each pair alone."
     if any(each.verdict == "cannot_tell" for each in pairs):
@@ -126,7 +126,7 @@ def _against(name: str, pair: Comparison, confidence: str, adjusted: bool) -> st
         else ""
     )
     gap = gap_in(sign * (pair.difference or 0), metric)
-    return f"{gap} for {pair.b if sign > 0 else pair.a} ({interval}{p})"
+    return f"{gap} for {name} minus {pair.b if sign > 0 else pair.a} ({interval}{p})"
 
 
 def _bounds(found: DatasetFindings) -> list[str]:

@@ -94,10 +94,12 @@ def _verdict(gaps: Sequence[SubgroupGap], measured: ByMetric, confidence: str) -
 def _gap(gap: SubgroupGap, measured: ByMetric, confidence: str) -> str:
     word = _word(gap.metric, measured)
     sign = 1 if METRICS[word].higher_is_better == METRICS[gap.metric].higher_is_better else -1
+    first, second = sorted((str(gap.worse), str(gap.better)))  # one order for all metrics
+    sign *= 1 if first == gap.worse else -1
     low, high = sorted(sign * (end or 0) for end in (gap.low, gap.high))
     interval = f"{'approximate ' * (not is_proof(gap.basis))}adjusted {confidence} CI"
     return (
-        f"the {title(word)} for {gap.worse} minus that for {gap.better} was "
+        f"the {title(word)} for {first} minus that for {second} was "
         f"{gap_in(sign * (gap.difference or 0), word)} "
         f"({interval} {span(low, high, word, signed=True).replace('%', '')})"
     )
