@@ -53,6 +53,7 @@ from benchmarks.calibration.populations import (
 from benchmarks.calibration.second import SECOND
 from benchmarks.calibration.seventh import SEVENTH
 from benchmarks.calibration.sixth import SIXTH
+from benchmarks.calibration.tenth import TENTH
 from benchmarks.calibration.third import THIRD
 
 RARE = (0.9, 0.1)
@@ -99,8 +100,8 @@ STEADY = (
     Cell(NN1, Real("vehicle.tsv.gz"), 100, CORE),
     Cell(NN7, Real("winequality-white.csv"), 200, CV),
     Cell(NN1, Grouped(2, shared=0.9), 30, STRATA),
-    Cell(LDA, Grouped(0.5, shared=0.95, largest=12), 20, CORE),
-    Cell(NN7, Real("parkinsons.data"), 32, CORE),
+    Cell(LDA, Grouped(0.5, shared=0.95, largest=12), 20, EVERY),
+    Cell(NN7, Real("parkinsons.data"), 32, EVERY),
     Cell(LDA, Series(2), 40, AHEAD),
     Cell(NN1, Series(2, memory=0.8), 200, AHEAD),
     Cell(NN7, Series(2, memory=0.5, drift=1), 100, AHEAD),
@@ -116,7 +117,7 @@ STEADY = (
     Cell(NETWORK, Gaussian(1), 40, CV),
     Cell(TUNED_KNN, Gaussian(1), 40, LOO),
     Cell(NETWORK, Gaussian(3, THREE), 60, CV),
-    Cell(CART, Grouped(2, shared=0.5), 30, LOO),
+    Cell(CART, Grouped(2, shared=0.5), 30, EVERY),
     Cell(SVM, Gaussian(2, THREE), 20, CORE),
     Cell(TUNED_KNN, Gaussian(3, RARE), 100, CV),
     Cell(NN1, Gaussian(1.5, THREE), 120, CORE),
@@ -164,13 +165,13 @@ HARD = (
     Cell(SHALLOW, Real("crx.data", text=True), 150),
     Cell(CART, Series(2, memory=0.5), 300, AHEAD),
     Cell(STUMP, Series(1.5), 1000, AHEAD),
-    Cell(LDA, Batches(1.7), 40, CORE),
+    Cell(LDA, Batches(1.7), 40, EVERY),
     Cell(LDA, Batches(1.7), 134),
-    Cell(LDA, Batches(1.7, sizes=(1, 2, 3, 5, 8, 13, 21, 60)), 60, CORE),
-    Cell(LDA, Batches(4, odd=0.05), 60, CORE),
-    Cell(LDA, Batches(3, sizes=(2, 3, 4), odd=0.02, odd_size=60), 50, CORE),
+    Cell(LDA, Batches(1.7, sizes=(1, 2, 3, 5, 8, 13, 21, 60)), 60, EVERY),
+    Cell(LDA, Batches(4, odd=0.05), 60, EVERY),
+    Cell(LDA, Batches(3, sizes=(2, 3, 4), odd=0.02, odd_size=60), 50, EVERY),
     Cell(LDA, Batches(3, sizes=(1, 2, 3, 5, 8, 20), odd=0.01, odd_size=200), 100),
-    Cell(STUMP, Batches(1.7), 60),
+    Cell(STUMP, Batches(1.7), 60, EVERY),
     Cell(STUMP, spread_out(40, 4), 100, CORE),
 )
 
@@ -186,5 +187,6 @@ STAGES = {
     "Blind 7": SEVENTH,
     "Blind 8": EIGHTH,
     "Blind 9": NINTH,
+    "Blind 10": TENTH,
 }
 CELLS = tuple(cell for cells in STAGES.values() for cell in cells)
