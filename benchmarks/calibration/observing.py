@@ -60,7 +60,9 @@ class Observations:
     def without_probes(self) -> "Observations":
         """As of folds that were fitted elsewhere, about which fits any statement then is."""
         pairs = self.pairs
-        evidence = replace(pairs.evidence, spread=_unprobed(pairs.evidence.spread), columns=0)
+        evidence = replace(
+            pairs.evidence, spread=_unprobed(pairs.evidence.spread), columns=0, crowded=False
+        )
         pairs = replace(pairs, evidence=evidence, spread=_unprobed(pairs.spread))
         return replace(self, pairs=pairs, truth=self.of_fold_fits, of_shipped=False)
 

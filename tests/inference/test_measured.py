@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from scipy import stats
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import bounds
 from bounds.estimators.cv import CrossValidation
@@ -266,3 +267,17 @@ def test_by_default_every_rate_of_an_ordinary_sample_is_calibrated(shell, estima
     found = (*report.estimates, *report.classes, *report.comparisons, *checks)
     assert {each.basis for each in found} == {"calibrated"}
     assert {each.verdict for each in checks} == {"proven"}
+
+
+@pytest.mark.parametrize("metric", ["error", "auc"])
+def test_a_fit_that_alone_has_rows_enough_for_its_columns_may_be_far_better(shell, metric):
+    """44 flows sum to nearly 0 but for a leak. It takes 46 rows to see that, and a fold has 43."""
+    y, rng = np.arange(2048) % 2, np.random.default_rng(0)
+    x = rng.normal(size=(2048, 44))
+    x += 0.1 * y[:, None] + 0.004 * rng.normal(size=(2048, 1)) - x.mean(axis=1, keepdims=True)
+    model = LinearDiscriminantAnalysis()
+    report = bounds.evaluate(model, x[:48], y[:48], metric=metric, positive=1, jobs=1)
+    (found,), truth = report.estimates, 1 - model.fit(x[:48], y[:48]).score(x[48:], y[48:])
+    assert found.low <= truth < found.error - 0.25
+    assert next(each.high for each in report.metrics if each.metric == "auc") == 1
+    assert "about as many as the rows" in " ".join(report.render().split())

@@ -12,7 +12,7 @@ from benchmarks.calibration.cells import CELLS
 from benchmarks.calibration.other_metrics import results
 from bounds.estimators.cv import CrossValidation
 from bounds.estimators.split import Sample, Split
-from bounds.inference import study
+from bounds.inference import study, wobble
 from bounds.inference.level import Level
 from bounds.inference.losses import Losses
 from bounds.inference.reasons import Unmeasured, Why
@@ -22,6 +22,7 @@ from bounds.inference.statements import tests as compared
 from bounds.inference.trials import Outline, Trials
 from bounds.metrics.metric import Stakes
 from bounds.metrics.prediction import Prediction
+from bounds.metrics.statistic import Truth
 from bounds.metrics.table import metric_for
 from bounds.stats import moments
 
@@ -162,7 +163,23 @@ def test_folds_that_break_one_fits_ties_do_not_flatter_its_average_precision():
     blind, found = (under_cv("average_precision", sure_of_half, e) for e in (None, sure_of_half))
     y = np.arange(400) % 2
     assert found.estimate[0] < 1 - average_precision_score(y, sure_of_half(y)) - 0.03
-    assert found.high[0] > blind.high[0] + 0.03
+    shared = under_cv("average_precision", lambda y, split: sure_of_half(y))
+    reach = [each.high[0] - each.estimate[0] for each in (blind, found, shared)]
+    assert reach[1] > reach[2] + 0.03 and reach[0] > reach[2] + 0.02
+
+
+def test_the_ties_that_pooling_breaks_are_counted_pair_by_pair():
+    rng = np.random.default_rng(0)
+    split, y = np.arange(60) // 20, np.arange(60) % 2
+    score = np.where(rng.random(60) < 0.5, 0.3 + split / 100, rng.integers(2, size=60))
+    other = ~np.eye(60, dtype=bool)
+    tied, near = score[:, None] == score, other & (split[:, None] == split)
+    metric, truth = (
+        metric_for(Stakes("average_precision", positive=1)),
+        Truth(y, y * 0 + 1 / 60, 2, split),
+    )
+    found = wobble.untied(metric, truth, [chances(score)])
+    assert found == pytest.approx([tied[near].mean() - tied[other].mean()]) and found > 0.1
 
 
 def test_a_perfect_ranking_is_not_shown_to_beat_one_that_unseen_rows_could_match():

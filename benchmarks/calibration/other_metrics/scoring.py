@@ -26,7 +26,7 @@ from bounds.stats.moments import Moments, PairMoments
 from bounds.stats.seeds import generator
 
 _TRIED = [SUBJECT, WEAK, BASELINE]
-_OF_PROBES = ("on_probes", "apart", "shift", "drift", "differ", "unlike")
+_OF_PROBES = ("on_probes", "apart", "shift", "drift", "differ", "unlike", "untied")
 _ROUNDING = 1e-9
 
 
@@ -66,7 +66,7 @@ def score(
             blind = seen | unprobed | {"truth": seen["of_fold_fits"]}
             if study.scheme(design) == "loo":  # only the probes show how alike two are
                 blind["pair alike"] = 0 * seen["pair alike"]
-            tallies |= _tallies(losses, replace(plain, columns=0), blind, FOLD_FITS)
+            tallies |= _tallies(losses, replace(plain, columns=0, crowded=False), blind, FOLD_FITS)
         yield MetricSheet(
             describe(estimator),
             study.topic(losses),

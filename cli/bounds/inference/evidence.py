@@ -38,6 +38,7 @@ class Evidence:
     largest: Floats | None = None  # classifiers by 2: what an unseen group and its class weigh
     moments: Moments | None = None  # of a metric that is no sum of class rates
     columns: int = 0  # the features that the fits had, if that is known
+    crowded: bool = False  # as in `Design`, if there are many fits
 
     @property
     def readings(self) -> list[Floats]:

@@ -60,6 +60,7 @@ class _Found(NamedTuple):
     drift: Floats
     differ: Floats
     unlike: Floats
+    untied: Floats
     least: Floats
     by_fit: Floats  # how each of its fits stands out
 
@@ -124,6 +125,7 @@ class Influences:
             drift=found.drift,
             differ=found.differ,
             unlike=found.unlike,
+            untied=found.untied,
             least=found.least,
             above=found.above,
             below=found.below,
@@ -256,7 +258,7 @@ def _judged(
         assert isinstance(metric, OfConfusion)
         table = metric.margins(truth, np.array([each.labels for each in said]))
         counted = np.round(counted * metric.counted(table), 8)
-    in_splits, on_probes, apart, shift, drift, differ, unlike = np.zeros((7, len(said)))
+    in_splits, on_probes, apart, shift, drift, differ, unlike, untied = np.zeros((8, len(said)))
     by_fit, least = np.zeros((len(said), 0)), loss.copy()
     if metric.within_splits and truth.split is not None:
         # Within a split, a row's influence depends on which others happen to be there.
@@ -277,6 +279,8 @@ def _judged(
         in_splits, _, _, by_fit = wobble.in_splits(found, truth, trials)
         if met and metric.ranks and isinstance(metric, OfScores):
             lowest, variance = wobble.of_rankings(metric, truth, [said[at] for at in met])
+            if not metric.within_splits:
+                untied[met] = wobble.untied(metric, truth, [said[at] for at in met])
             least[met] = np.minimum(loss[met], lowest / scale)
             # Nothing shows that another classifier's fits share such a spread.
             by_fit[met] *= (variance <= np.maximum(in_splits, on_probes)[met].clip(0))[:, None]
@@ -296,6 +300,7 @@ def _judged(
         drift,
         differ,
         unlike,
+        untied,
         least,
         by_fit,
     )

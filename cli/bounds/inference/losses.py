@@ -356,6 +356,7 @@ class Losses:
             spread=self._measurement.of_each if self._measurement else None,
             largest=self._unseen_weight,
             columns=trials.outline.columns,
+            crowded=design.crowded and design.traits.resamples,
         )
 
     @cached_property

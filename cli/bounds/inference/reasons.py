@@ -44,6 +44,7 @@ class Why(Enum):
     LEVEL_NOT_MEASURED = auto()
     NOT_IN_SUBGROUPS = auto()
     UPPER_END_ALONE = auto()
+    CROWDED = auto()
     UNSTEADY = auto()
     UNSTEADY_SEEN_ONCE = auto()
     # A risk bound does not apply.

@@ -177,7 +177,8 @@ def _limits(
     if pairs is not None:
         places = zip(pairs.a.tolist(), pairs.b.tolist(), strict=True) if any(missing) else ()
         missing = tuple(missing[a] or missing[b] for a, b in places)
-    notes += grounds.notes
+    crowded = method.reads_probes and losses.evidence.crowded
+    notes += distinct(*grounds.notes, Why.CROWDED if crowded else None)
     found = Intervals(estimate, low, high, about, method.name, grounds.basis, notes, missing)
     lacking = basis.fold_fits(losses, method)
     if pairs is not None:

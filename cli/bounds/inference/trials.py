@@ -35,6 +35,7 @@ class Design:
     timed: bool = False
     by_class: bool = False  # the class shares were chosen, not drawn
     own_splits: bool = False  # the user's, and nothing shows that they were drawn at random
+    crowded: bool = False  # the sample has rows, or groups, enough for its columns; no split has
     of_level: bool = False  # only one level's rows are judged; the counts above are of all
     merged: bool = False  # the first class stands for several
 
@@ -127,18 +128,20 @@ class Trials:
         # To leave out each unit in turn is no choice, whoever makes it.
         each_alone = TRAITS[kind].repeatable and all(split.train is None for split in main)
         each_alone = each_alone and sum(split.repeat == 0 for split in main) == units
+        share, needed = sum(trained) / len(main) / rows, outline.columns + len(outline.classes)
         design = Design(
             estimator=kind,
             units=units,
             splits=len(main),
             repeats=len({split.repeat for split in main}),
             halvings=len({split.repeat for split in splits if split.role == "half"}) // 2,
-            training_share=sum(trained) / len(main) / rows,
+            training_share=share,
             stratified=bool(settings.get("stratify")),
             grouped=outline.groups is not None,
             timed=outline.timed,
             by_class=outline.by_class,
             own_splits=bool(settings.get("own")) and not each_alone,
+            crowded=any(n * share <= needed and 0 < outline.columns <= n for n in (rows, units)),
         )
         return cls(
             design,

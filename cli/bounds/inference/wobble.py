@@ -129,6 +129,23 @@ def of_rankings(metric: OfScores, truth: Truth, said: Sequence[Prediction]) -> L
     return np.where(tied > 0.5, 0.0, least), variance
 
 
+def untied(metric: OfScores, truth: Truth, said: Sequence[Prediction]) -> Floats:
+    """The share of pairs that are tied within a split, less that share among all trials.
+
+    Each fit may tie the rows that are new to it, at a score of its own. Probes can be old to all.
+    """
+    tables, (codes, weight) = np.array([each.scores for each in said]), metric.averaged(truth)
+
+    def tied(code: int, split: Ints | None) -> Floats:
+        ties = Ties(tables[:, :, code], split)
+        level = ties.at(np.ones(len(truth.y)))
+        own, every = ((each[ties.run] - 1).sum(axis=1) for each in (level, ties.in_all(level)))
+        return ratio(own, every)
+
+    broken = sum(tied(code, truth.split) - tied(code, None) for code in codes)
+    return np.maximum(np.multiply(weight, broken), 0)
+
+
 @lru_cache(maxsize=1024)  # every metric of a report asks
 def _changes(probed: Probed, classes: int) -> tuple[Floats, Floats, Floats, Floats]:
     """By class: the shipped fit's rate less each fit's, its luck, and `apart` and `unlike`."""

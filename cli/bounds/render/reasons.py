@@ -87,6 +87,8 @@ _SENTENCES = {
     Why.NOT_IN_SUBGROUPS: "Not calibrated: within subgroups, the study does not show this to hold "
     "its level. It shows most for a test set and for repeated cv.",
     Why.UPPER_END_ALONE: "The upper end alone, as `bounds check` uses it, is calibrated.",
+    Why.CROWDED: "The columns are about as many as the rows, or groups, so the fit on all of them "
+    "may be far better than any that was tested. Fewer columns would narrow that end.",
     Why.UNSTEADY: "The fits differ so much from each other that this sets the width. A steadier "
     "learner (an ensemble, more regularisation) will help where more rows may not.",
     Why.UNSTEADY_SEEN_ONCE: "`cv: {repeats: 5}` would measure it more tightly.",

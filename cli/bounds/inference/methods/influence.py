@@ -9,7 +9,7 @@ import numpy as np
 from scipy import special
 
 from bounds.inference.evidence import Evidence, Pairs
-from bounds.inference.methods.measured import STRAY, luckiest_column, still_learnt
+from bounds.inference.methods.measured import STRAY, luckiest_column, past_the_columns, still_learnt
 from bounds.inference.methods.method import (
     STATISTICS,
     DifferenceMethod,
@@ -35,6 +35,7 @@ _LOWER = 1.5  # likewise below a loss that is no ranking, which a sample's class
 # Of the rows on which fits are apart, this much counts, and more as they outweigh the others.
 _APART, _FAR_APART = 0.5, 2.0
 _STRAY_IN_A_RANKING = 1  # one row or group may be the only one of its kind, and lost when held out
+_OF_BROKEN_TIES = 0.1  # what a pooled ranking gains, for each pair whose tie the pooling breaks
 _FREEDOM = 9  # the spread is measured on about ten fits
 # The share of its tail that a limit gets alone, since the other end does not make up for a bias.
 _ALONE = 2 / 3
@@ -131,9 +132,10 @@ def _unlike(evidence: Evidence) -> Floats:
 
 
 def _shifts(evidence: Evidence) -> Floats:
-    """Two readings of where the shipped fit stands. Influences say nothing of a guesser's."""
+    """Three readings of where the shipped fit stands. Influences say nothing of a guesser's."""
     own = _moments(evidence)
-    return np.array([np.where(_wavers(evidence), 0.0, own.shift), own.drift])
+    tied = np.minimum(_OF_BROKEN_TIES * own.untied, evidence.estimate)
+    return np.array([np.where(_wavers(evidence), 0.0, own.shift), own.drift, tied])
 
 
 def _sides(variance: Floats, shifts: Floats) -> Limits:
@@ -159,7 +161,9 @@ def _readings(evidence: Evidence) -> Limits:
 
 
 def _best(evidence: Evidence) -> Floats:
-    return np.asarray(np.fmin(evidence.guesses[:, 0], _moments(evidence).least))
+    own = _moments(evidence)
+    best = np.fmin(evidence.guesses[:, 0], own.least)
+    return np.asarray(best - past_the_columns(evidence, best, own.differ * ~_wavers(evidence)))
 
 
 def _gaps(pairs: Pairs) -> Limits:

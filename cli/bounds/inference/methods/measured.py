@@ -35,6 +35,8 @@ STRAY, _STRAY_SUCCESSES = 5, 2
 _USUAL_COLUMNS = 30
 # Where splits hold out less, a smaller lead is enough for a column to win in all of them.
 _FEW_HELD_OUT = 0.05
+# How many times what fits differ by may be gained once the rows outnumber the columns.
+_PAST_THE_COLUMNS = 5.0
 # The share of its tail that a limit gets alone, since the other end does not make up for a bias.
 _ALONE = 2 / 3
 
@@ -77,6 +79,14 @@ def still_learnt(evidence: Evidence, rate: Floats, apart: Floats, shift: Floats)
     steepest = rate * np.log(np.maximum(ratio(evidence.chance, rate), 1)) * evidence.test_ratio
     most: Floats = np.minimum(steepest, apart / _APART_IN_A_ROW)
     return np.maximum(most + np.minimum(shift, 0), 0)
+
+
+def past_the_columns(evidence: Evidence, rate: Floats, apart: Floats) -> Floats:
+    """What may come off the rate where only the fit on all rows has rows enough for its columns.
+
+    It can then find a relation among them that no tested fit could, and that mixed probes break.
+    """
+    return np.minimum(rate, _PAST_THE_COLUMNS * apart * evidence.crowded)
 
 
 def _reach(rate: Floats, rows: Floats, variance: Floats, tail: float) -> Floats:
@@ -171,7 +181,14 @@ def _periods(evidence: Evidence) -> Floats:
 def _readings(evidence: Evidence) -> Limits:
     """The least and the greatest defensible estimate."""
     every = [*evidence.readings, *evidence.guesses.T]
-    return np.maximum(np.min(every, axis=0) - evidence.thin, 0), np.max(every, axis=0)
+    return np.maximum(np.min(every, axis=0) - _forgiven(evidence), 0), np.max(every, axis=0)
+
+
+def _forgiven(evidence: Evidence) -> Floats:
+    """The part of the estimate that may come of the rows which the tested fits lacked."""
+    assert evidence.spread is not None
+    apart = np.maximum(evidence.spread.apart, evidence.spread.of_a_row) * (evidence.choices == 1)
+    return np.maximum(evidence.thin, past_the_columns(evidence, evidence.held_out, apart))
 
 
 def _gaps(pairs: Pairs) -> Limits:
@@ -180,7 +197,8 @@ def _gaps(pairs: Pairs) -> Limits:
     best, worst = evidence.guesses.T
     every = [*map(pairs.gap, evidence.readings), best[a] - worst[b], worst[a] - best[b]]
     least, most = np.min(every, axis=0), np.max(every, axis=0)
-    return clipped(least - evidence.thin[a], most + evidence.thin[b], floor=-1)
+    forgiven = _forgiven(evidence)
+    return clipped(least - forgiven[a], most + forgiven[b], floor=-1)
 
 
 _TERMS: dict[str, Any] = {
