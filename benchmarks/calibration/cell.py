@@ -47,6 +47,9 @@ class Cell:
     units: int  # rows, or groups
     estimators: tuple[Estimator, ...] = CV  # the recommended one first
     slow: bool = False  # even a fast learner is slow on so many rows, columns or classes
+    # Its table repeats itself, in step with the slices by which the fold fits are judged. That only
+    # adds noise to the truth about them, which elsewhere is too little to matter.
+    periodic: bool = False
 
     @property
     def name(self) -> str:

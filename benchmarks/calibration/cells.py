@@ -15,6 +15,7 @@ from benchmarks.calibration.cell import (
     Cell,
 )
 from benchmarks.calibration.eighth import EIGHTH
+from benchmarks.calibration.eleventh import ELEVENTH
 from benchmarks.calibration.fifth import FIFTH
 from benchmarks.calibration.fourth import FOURTH
 from benchmarks.calibration.learners import (
@@ -188,5 +189,6 @@ STAGES = {
     "Blind 8": EIGHTH,
     "Blind 9": NINTH,
     "Blind 10": TENTH,
+    "Blind 11": ELEVENTH,
 }
 CELLS = tuple(cell for cells in STAGES.values() for cell in cells)

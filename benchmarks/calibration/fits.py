@@ -124,7 +124,8 @@ class Simulation:
             x = probe_rows(rows, seed).x
             asks.append(Ask(fits[probed], np.broadcast_to(x, (len(probed), *x.shape))))
         found = quick.answers(self.classifiers, Job(rows, list(distinct.values()), asks, seed))
-        on_slices = [each[len(runs)].labels.T.ravel()[: len(self.table)] for each in found]
+        back = self._order.argsort()
+        on_slices = [each[len(runs)].labels.T.ravel()[back] for each in found]
         on_probes = probed and {
             "probes": self._codes([each[-1].labels for each in found]),
             "probe scores": self._on_probes([each[-1] for each in found]),
@@ -144,9 +145,15 @@ class Simulation:
     def _slices(self, count: int) -> Floats:
         rows = len(self.table)
         if count not in self._sliced:
-            places = np.arange(count * -(-rows // count)) % rows
+            places = np.resize(self._order, count * -(-rows // count))
             self._sliced[count] = self.table.x[places.reshape(-1, count).T]
         return self._sliced[count]
+
+    @cached_property
+    def _order(self) -> Ints:
+        """In which the population's rows are dealt to the slices."""
+        rows = np.arange(len(self.table))
+        return generator(SEED, "slices").permutation(rows) if self.cell.periodic else rows
 
     @cached_property
     def _sliced(self) -> dict[int, Floats]:

@@ -97,6 +97,8 @@ def observe(simulation: Simulation, estimator: Estimator, batches: int) -> Obser
             for name, found in _observations(
                 estimator, sample, own, stand_in["probes"], simulation.columns
             ):
+                if name[0] != describe(estimator) and name[0] in map(describe, cell.estimators):
+                    continue  # the cell runs a single cv itself, with a truth of its own
                 found = replace(found, assumed=np.array([assumed]))
                 if name in parts:
                     found = replace(found, example=parts[name][0].example)  # frees its arrays

@@ -16,7 +16,7 @@ from bounds.inference import study, wobble
 from bounds.inference.level import Level
 from bounds.inference.losses import Losses
 from bounds.inference.reasons import Unmeasured, Why
-from bounds.inference.refits import Probed
+from bounds.inference.refits import FIXED, Probed
 from bounds.inference.statements import differences, intervals
 from bounds.inference.statements import tests as compared
 from bounds.inference.trials import Outline, Trials
@@ -166,6 +166,19 @@ def test_folds_that_break_one_fits_ties_do_not_flatter_its_average_precision():
     shared = under_cv("average_precision", lambda y, split: sure_of_half(y))
     reach = [each.high[0] - each.estimate[0] for each in (blind, found, shared)]
     assert reach[1] > reach[2] + 0.03 and reach[0] > reach[2] + 0.02
+
+
+def test_a_code_that_every_fold_flags_by_luck_is_not_shown_to_correlate():
+    """The best of 15 idle codes often stands nearly three standard errors out."""
+    y, flagged = np.arange(400) % 2, np.arange(400) < 30
+    flagged[0:16:2], flagged[31:45:2] = False, True  # 7 of one class, and 22 of the other
+    splits = CrossValidation(repeats=5).splits(Sample(y, ("a", "b")), 0)
+    trials = Trials.from_splits("cv", {}, splits, Outline(y, ("a", "b"), columns=1))
+    losses = Losses.from_predictions(trials, [""], flagged[trials.row][None].astype(int))
+    mcc = metric_for(Stakes("mcc", positive=1))
+    found = intervals(losses.with_probes([FIXED]).by(mcc), Level(0.99)).values(mcc)
+    ((value, low, _),) = found.numbers()
+    assert value * 20 > 2.85 and low < 0
 
 
 def test_the_ties_that_pooling_breaks_are_counted_pair_by_pair():

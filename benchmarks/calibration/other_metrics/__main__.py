@@ -32,7 +32,8 @@ PAGES = (ROOT / "docs" / "evidence.md", ROOT / "docs" / "evidence" / "metrics.md
 
 def estimators(cell: Cell) -> list[Estimator]:
     """The cell's own, and the first shuffle of its repeated cv."""
-    return [*cell.estimators, *[CrossValidation()] * cell.estimators[0].traits.repeatable]
+    borrows = cell.estimators[0].traits.repeatable and CrossValidation() not in cell.estimators
+    return [*cell.estimators, *[CrossValidation()] * borrows]
 
 
 def judge(place: int, arguments: argparse.Namespace) -> tuple[int, list[MetricSheet]]:

@@ -31,7 +31,9 @@ _LEANING = 2.0
 # few periods stand for all, and where the guess is the class that had most luck in the sample.
 _SELDOM, _FEW_PERIODS, _LUCKIEST = 1.5, 2.0, 2.0
 _PAIRS = 1.1
-_LOWER = 1.5  # likewise below a loss that is no ranking, which a sample's class shares may inflate
+# Likewise of a loss that is no ranking: a sample's class shares may inflate it, and the luckiest of
+# a column's codes, which every fold then flags, may lower it.
+_UNRANKED = 1.5
 # Of the rows on which fits are apart, this much counts, and more as they outweigh the others.
 _APART, _FAR_APART = 0.5, 2.0
 _STRAY_IN_A_RANKING = 1  # one row or group may be the only one of its kind, and lost when held out
@@ -54,17 +56,19 @@ def interval(evidence: Evidence, tail: float) -> Limits:
         smooth = (whole + np.minimum(whole, z * np.sqrt(of_rows))) / 2
         return np.asarray(np.maximum(whole, np.hypot(smooth, t * np.sqrt(of_fits))))
 
-    lower = _LOWER if evidence.refits and not own.ranks else 1.0
+    least_times = _UNRANKED if evidence.refits and not own.ranks else 1.0
     if evidence.refits:
         stray = _STRAY_IN_A_RANKING if own.ranks else STRAY
         least = np.where(np.round(least * own.above, 8) > stray, least, 0)
     learnt = still_learnt(evidence, least, own.differ, _shifts(evidence).min(axis=0))
     up = np.maximum(
         reach(most, own.above / _row(evidence), above + _of_a_guess(evidence), times),
-        reach(most, own.above / _row(evidence), 0 * above, luckiest_column(evidence)),
+        reach(
+            most, own.above / _row(evidence), 0 * above, max(luckiest_column(evidence), least_times)
+        ),
     )
     return clipped(
-        least - learnt - reach(1 - least, own.below, below, times * lower),
+        least - learnt - reach(1 - least, own.below, below, times * least_times),
         np.maximum(most + up, _unseen(evidence, tail)),
     )
 
