@@ -111,7 +111,9 @@ class Refits:
     def surprises(self) -> Floats:
         """By main trial: the loss, less what the other fits lead one to expect."""
         trials, main = self.trials, self.trials.main
-        return spread.surprises(self.wrong[main], trials.row[main], trials.truth[main])
+        return spread.surprises(
+            self.wrong[None, main], trials.row[main], trials.truth[main]
+        ).ravel()
 
     def resembles(self, other: "Refits") -> bool:
         """Whether they met the same splits and probes, so that what they share cancels."""

@@ -32,13 +32,8 @@ class FitSpread(NamedTuple):
 def in_splits(found: Influence, truth: Truth, trials: Trials) -> FitSpread:
     """Less what the other fits lead one to expect, two trials of a split share only its fit."""
     assert truth.split is not None
-    row, values = trials.row[trials.main], found.by_trial / truth.weights
-    times = trials.times_tested[row]
-    others = (sums(values, row)[:, row] - values) / np.maximum(times - 1, 1)
-    if times.min() == 1:
-        of_class = sums(values, truth.y)[:, truth.y] / np.bincount(truth.y)[truth.y]
-        others = np.where(times > 1, others, of_class)
-    squares = spread.in_splits(values - others, truth.weights, truth.split, trials.kin)
+    values = spread.surprises(found.by_trial / truth.weights, trials.row[trials.main], truth.y)
+    squares = spread.in_splits(values, truth.weights, truth.split, trials.kin)
     nothing = np.zeros(len(values))
     return FitSpread(spread.of_each(squares), nothing, nothing, np.array(squares[0].terms))
 

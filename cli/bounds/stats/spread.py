@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bounds.stats.arrays import Floats, Ints
+from bounds.stats.moments import sums
 from bounds.stats.products import Terms, products, squares
 
 
@@ -39,23 +40,24 @@ class Squares(NamedTuple):
     weights: Floats  # by term; a negative one takes luck out
 
 
-def of_each(sums: Sequence[Squares]) -> Floats:
+def of_each(parts: Sequence[Squares]) -> Floats:
     """By classifier."""
-    return np.asarray(sum(squares(terms, weights) for terms, weights in sums))
+    return np.asarray(sum(squares(terms, weights) for terms, weights in parts))
 
 
-def shared(sums: Sequence[Squares], a: Ints, b: Ints) -> Floats:
+def shared(parts: Sequence[Squares], a: Ints, b: Ints) -> Floats:
     """The covariance within each pair."""
-    return np.asarray(sum(products(terms, weights, a, b) for terms, weights in sums))
+    return np.asarray(sum(products(terms, weights, a, b) for terms, weights in parts))
 
 
 def surprises(losses: Floats, row: Ints, truth: Ints) -> Floats:
     """Each loss less the mean of its row's other trials or, if there are none, of its class."""
-    times, rows = np.bincount(row)[row], np.bincount(truth)[truth]
-    others = (np.bincount(row, losses)[row] - losses) / np.maximum(times - 1, 1)
-    return np.asarray(
-        losses - np.where(times > 1, others, np.bincount(truth, losses)[truth] / rows)
-    )
+    times = np.bincount(row)[row]
+    others = (sums(losses, row)[:, row] - losses) / np.maximum(times - 1, 1)
+    if times.min() == 1:
+        of_class = sums(losses, truth)[:, truth] / np.bincount(truth)[truth]
+        others = np.where(times > 1, others, of_class)
+    return np.asarray(losses - others)
 
 
 def of_a_row(surprises: Terms, weights: Floats, times: Ints) -> list[Squares]:
