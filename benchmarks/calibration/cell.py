@@ -50,6 +50,9 @@ class Cell:
     # Its table repeats itself, in step with the slices by which the fold fits are judged. That only
     # adds noise to the truth about them, which elsewhere is too little to matter.
     periodic: bool = False
+    # Its learner takes a column for a code, of which many are rare. Were that column text, the
+    # product would withdraw the basis, so the cell is shown apart and not counted.
+    rare_codes: bool = False
 
     @property
     def name(self) -> str:

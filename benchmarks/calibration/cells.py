@@ -56,6 +56,7 @@ from benchmarks.calibration.seventh import SEVENTH
 from benchmarks.calibration.sixth import SIXTH
 from benchmarks.calibration.tenth import TENTH
 from benchmarks.calibration.third import THIRD
+from benchmarks.calibration.twelfth import TWELFTH
 
 RARE = (0.9, 0.1)
 THREE = (1 / 3, 1 / 3, 1 / 3)
@@ -190,5 +191,6 @@ STAGES = {
     "Blind 9": NINTH,
     "Blind 10": TENTH,
     "Blind 11": ELEVENTH,
+    "Blind 12": TWELFTH,
 }
 CELLS = tuple(cell for cells in STAGES.values() for cell in cells)

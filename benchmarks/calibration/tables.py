@@ -60,6 +60,7 @@ def all_tables(filed: Filed, sheets: Sheets) -> dict[str, str]:
         "defaults": by_use(filed, DEFAULT),
         "fold fits": by_use(filed, DEFAULT + FOLD_FITS),
         "groups": in_groups(filed),
+        "rare codes": with_rare_codes(sheets),
         "cells": by_cell(filed),
     }
 
@@ -163,6 +164,18 @@ def _headline(whole: Filed, cells: set[Cell]) -> dict[str, str]:
             (s.sheet.outsized / s.sheet.samples for s in intervals), ".1%"
         ),
     }
+
+
+def with_rare_codes(sheets: Sheets) -> str:
+    """The default's coverage of the error in the cells that are not counted."""
+    rows = []
+    for cell, own in sheets.items():
+        for sheet in own if cell.rare_codes else ():
+            if (sheet.scheme, sheet.rate) == ("repeated_cv", "error"):
+                tally = sheet.tallies[f"interval {sheet.defaults['interval']}"]
+                score = Score(cell, sheet, "interval", tally)
+                rows.append([cell.name, *(_figure(score, level) for level in LEVELS)])
+    return _table(["Cell", *(f"At {level:.0%}" for level in LEVELS)], rows)
 
 
 def progress(sheets: Sheets) -> str:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.base import BaseEstimator, ClassifierMixin
@@ -281,3 +282,26 @@ def test_a_fit_that_alone_has_rows_enough_for_its_columns_may_be_far_better(shel
     assert found.low <= truth < found.error - 0.25
     assert next(each.high for each in report.metrics if each.metric == "auc") == 1
     assert "about as many as the rows" in " ".join(report.render().split())
+
+
+@pytest.mark.parametrize(
+    ("vendors", "grouped", "estimator", "basis"),
+    [
+        (np.arange(120) % 110, False, "cv", "textbook"),
+        (np.arange(120) // 4, True, "cv", "textbook"),
+        (np.arange(120) // 4, False, "cv", "calibrated"),  # each occurs in four rows
+        (np.arange(120).clip(0, 10), False, "cv", "calibrated"),  # few, though most are rare
+        (np.arange(120) % 110, False, "holdout", "guaranteed"),
+    ],
+)
+def test_a_text_feature_of_rare_codes_proves_nothing_under_resampling(
+    shell, vendors, grouped, estimator, basis
+):
+    y = np.arange(120) % 2
+    x = np.random.default_rng(0).normal(size=120) + 4 * y
+    table = pd.DataFrame({"x": x, "vendor": [f"v{each}" for each in vendors]})
+    keys = {"groups": vendors if grouped else None, "estimators": [estimator], "jobs": 1}
+    checked = bounds.check(bounds.evaluate("logistic", table, y, **keys), max_error=0.5)
+    (found,), doubted = checked.checks, basis == "textbook"
+    assert (found.basis, found.verdict) == (basis, "undecided" if doubted else "proven")
+    assert ("values of 'vendor'" in " ".join(checked.render().split())) == doubted

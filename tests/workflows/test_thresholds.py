@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 import skops.io
 from scipy.stats import beta, binom, norm
@@ -255,6 +256,15 @@ def test_above_95_percent_only_a_family_with_one_solution_is_calibrated(terms):
         ("textbook", "undecided"),
         ("calibrated", "proven"),
     ]
+
+
+def test_with_a_text_feature_of_rare_codes_only_rows_set_aside_bound_a_threshold():
+    x, y = sample()
+    table = pd.DataFrame({"x": x[:, 0], "vendor": [f"v{row % 150}" for row in range(160)]})
+    ways = {"a": MISS, "b": MISS | {"guarantee": True}}
+    classifiers = {name: {"family": "logistic", "threshold": way} for name, way in ways.items()}
+    report = evaluate(classifiers, table, y, estimators="resubstitution")
+    assert [each.basis for each in report.thresholds] == ["textbook", "guaranteed"]
 
 
 def test_a_test_set_is_planned_for_the_shipped_threshold_and_not_for_those_of_the_folds():

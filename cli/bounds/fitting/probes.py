@@ -17,6 +17,7 @@ from bounds.stats.seeds import generator
 ROWS = 400
 FITS = 10
 _LEAST_LEFT_OUT = 0.049
+_MANY_CODES, _OFTEN_NEW = 20, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,21 @@ def _afresh(x: Floats, y: Ints, rng: np.random.Generator) -> Floats:
     fresh = np.empty_like(x)
     np.put_along_axis(fresh, order, np.where(alone, moved, values), axis=0)
     return fresh
+
+
+def column_of_rare_codes(dataset: Dataset) -> str | None:
+    """A text column whose values are often new in a new row or group, as they never are in a probe.
+
+    How often is told by the rows whose value no other row or group has (Good, 1953).
+    """
+    unit = np.arange(len(dataset)) if dataset.groups is None else dataset.groups
+    for column, cells in zip(dataset.columns, dataset.x.T, strict=True):
+        if column.categories is not None:
+            values, code = np.unique(cells, return_inverse=True)
+            holders = np.bincount(np.unique([code, unit], axis=1)[0])
+            if len(values) >= _MANY_CODES and np.mean(holders[code] == 1) >= _OFTEN_NEW:
+                return column.name
+    return None
 
 
 def probed_splits(splits: Sequence[Split]) -> list[int]:

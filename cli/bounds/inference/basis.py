@@ -132,6 +132,8 @@ def of_threshold(evaluation: Evaluation, cut: StoredCut, level: Level) -> Ground
         return _textbook(Why.CUT_IGNORES_OWN_SPLITS)
     if cut.aside and not grouped:
         return Grounds("guaranteed")
+    if (known := evaluation.dataset.predictors) and known.of_rare_codes and not cut.aside:
+        return _textbook(reasons.RareCodes(known.of_rare_codes))
     y, unit = np.array(labels.y), np.array(labels.groups or range(len(labels.y)))
     for code, label in enumerate(labels.classes):
         sizes = np.bincount(unit[y == code]).astype(np.float64)
@@ -235,7 +237,13 @@ def _of_level(losses: Losses, method: Method[Any], use: Use) -> Reason | None:
 
 def beyond_any_method(losses: Losses) -> Reason | None:
     """Why no method can be trusted on this very sample, if none can. The study asks too."""
-    return _outsized(losses) or _tiny_class(losses) or _few_tested(losses)
+    return _outsized(losses) or _tiny_class(losses) or _few_tested(losses) or _rare_codes(losses)
+
+
+def _rare_codes(losses: Losses) -> Reason | None:
+    """The last rows bring new codes, which may change the fit where no probe shows it."""
+    column, design = losses.trials.outline.of_rare_codes, losses.trials.design
+    return None if column is None or design.one_fit else reasons.RareCodes(column)
 
 
 def _few_tested(losses: Losses) -> Reason | None:

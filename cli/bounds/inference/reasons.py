@@ -139,6 +139,11 @@ class OfFoldFits:
 
 
 @dataclass(frozen=True)
+class RareCodes:
+    column: str
+
+
+@dataclass(frozen=True)
 class TinyClass:
     label: str
     units: int
@@ -305,6 +310,7 @@ Reason = (
     | Approximate
     | Unmeasured
     | OfFoldFits
+    | RareCodes
     | TinyClass
     | SmallLevel
     | OutsideStudy

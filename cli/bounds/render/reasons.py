@@ -270,6 +270,15 @@ def _of_fold_fits(it: reasons.OfFoldFits) -> str:
 
 
 @_word.register
+def _rare_codes(it: reasons.RareCodes) -> str:
+    return (
+        f"Not calibrated: many values of '{it.column}' occur in one row or group only, and the fit "
+        "on all rows may treat new ones worse than the tested fits did. List it under `drop`, "
+        "or merge its rare values."
+    )
+
+
+@_word.register
 def _tiny_class(it: reasons.TinyClass) -> str:
     units = counted(it.units, "group" if it.grouped else "row")
     return (

@@ -13,6 +13,7 @@ from bounds.data.dataset import Dataset
 from bounds.data.quality.warnings import data_warnings
 from bounds.families.imported.building import merged
 from bounds.fitting.classifier import Classifier
+from bounds.fitting.probes import column_of_rare_codes
 from bounds.runner.code import versions
 from bounds.runner.plan import Plan
 from bounds.store.files import identify
@@ -153,6 +154,7 @@ def _predictors(dataset: Dataset) -> Predictors:
         incomplete_tested=incomplete(dataset.test),
         outcome=layout.targets[0] if layout.header and len(layout.targets) == 1 else None,
         group=layout.group if layout.header else None,
+        of_rare_codes=column_of_rare_codes(dataset),
     )
 
 

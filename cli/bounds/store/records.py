@@ -186,7 +186,7 @@ class SubgroupEntry(Record, frozen=True, kw_only=True):
 
 
 class Predictors(Record, frozen=True, kw_only=True):
-    """What a paper says of a data set's columns. No id depends on it."""
+    """What a report says of a data set's columns. No id depends on it."""
 
     names: list[str] = []  # if they are few
     categorical: Count = 0
@@ -195,6 +195,7 @@ class Predictors(Record, frozen=True, kw_only=True):
     incomplete_tested: Count = 0  # likewise, of a test file
     outcome: str | None = None
     group: str | None = None
+    of_rare_codes: str | None = None  # a text feature in which new rows often bring a new value
 
 
 class DatasetEntry(Record, frozen=True, kw_only=True):
