@@ -47,8 +47,8 @@ class Cell:
     units: int  # rows, or groups
     estimators: tuple[Estimator, ...] = CV  # the recommended one first
     slow: bool = False  # even a fast learner is slow on so many rows, columns or classes
-    # Its table repeats itself, in step with the slices by which the fold fits are judged. That only
-    # adds noise to the truth about them, which elsewhere is too little to matter.
+    # Its table is shuffled before it is cut into the slices by which the fold fits are judged. One
+    # that repeats itself in step with them would make the truth about those fits noisy.
     periodic: bool = False
     # Its learner takes a column for a code, of which many are rare. Were that column text, the
     # product would withdraw the basis, so the cell is shown apart and not counted.

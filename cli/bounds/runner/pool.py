@@ -53,7 +53,9 @@ class LocalPool:
         self._busy: dict[Worker, Task] = {}
         self._done: list[tuple[Task, TaskResult]] = []
         self._bench: tuple[str, Workbench] | None = None
-        self._patient_until = time.monotonic() + _PATIENCE
+        # A job that forks its first worker anyhow has less to gain by waiting.
+        share = _LONG_TASK if imports and CAN_FORK else 1
+        self._patient_until = time.monotonic() + share * _PATIENCE
 
     @property
     def width(self) -> int:
