@@ -6,7 +6,7 @@ They are limits of a loss, which for these is 1 less the value.
 import numpy as np
 import pytest
 from scipy import stats
-from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.metrics import average_precision_score, f1_score, roc_auc_score
 
 from benchmarks.calibration.cells import CELLS
 from benchmarks.calibration.other_metrics import results
@@ -179,6 +179,18 @@ def test_a_code_that_every_fold_flags_by_luck_is_not_shown_to_correlate():
     found = intervals(losses.with_probes([FIXED]).by(mcc), Level(0.99)).values(mcc)
     ((value, low, _),) = found.numbers()
     assert value * 20 > 2.85 and low < 0
+
+
+def test_fits_that_each_give_half_of_the_classes_do_not_lend_the_shipped_one_their_f1():
+    y, fits = np.arange(600) % 10, np.arange(10)[:, None]
+    splits = CrossValidation(repeats=5).splits(Sample(y, tuple("abcdefghij")), 0)
+    trials = Trials.from_splits("cv", {}, splits, Outline(y, tuple("abcdefghij"), columns=1))
+    given = y // 2 * 2  # a fit cannot tell two classes apart, and gives either to both
+    said = given[trials.row] + trials.split % 2
+    probed = Probed(truth=y, by_fits=given + fits % 2, by_shipped=given)
+    losses = Losses.from_predictions(trials, [""], said[None]).with_probes([probed])
+    found = intervals(losses.by(metric_for(Stakes("f1"))), Level())
+    assert found.estimate[0] + 0.1 < 1 - f1_score(y, given, average="macro") < found.high[0]
 
 
 def test_the_ties_that_pooling_breaks_are_counted_pair_by_pair():

@@ -272,8 +272,10 @@ def _judged(
         drift[met], differ[met], unlike[met] = wobble.by_labels(loss[met], truth, wrong, probes)
         by_fit = np.zeros((len(said), seen.by_fit.shape[1]))
         on_probes[met], apart[met], shift[met], by_fit[met] = seen
-        for at, each in zip(met, probes, strict=True) if metric.uses_scores else ():
-            if direct := wobble.by_scores(metric, truth, each):
+        for at, each in zip(met, probes, strict=True):
+            if not metric.uses_scores and metric.macro and truth.classes > 2:
+                shift[at] = max(shift[at], wobble.against_pooled(metric, truth, each), key=abs)
+            elif metric.uses_scores and (direct := wobble.by_scores(metric, truth, each)):
                 on_probes[at], _, shift[at], by_fit[at] = direct
     if truth.split is not None:
         in_splits, _, _, by_fit = wobble.in_splits(found, truth, trials)

@@ -79,6 +79,24 @@ def by_scores(metric: Statistic, truth: Truth, probed: Probed) -> FitSpread | No
     return FitSpread(by_fit.var(ddof=1) - luck, np.zeros(()), found.loss[0] - mean, by_fit)
 
 
+def against_pooled(metric: Statistic, truth: Truth, probed: Probed) -> float:
+    """The shipped fit's loss on the probes, less that of the other fits' classes taken together.
+
+    Fits that each give some of the classes pool to a better mean over classes than any one has.
+    """
+    held = np.bincount(probed.truth, minlength=truth.classes)
+    weights = ratio(truth.shares, held)[probed.truth]
+    if np.count_nonzero(held * truth.shares) < 2:
+        return 0.0
+
+    def loss(by_fit: Ints) -> float:
+        y, each = np.tile(probed.truth, len(by_fit)), np.tile(weights, len(by_fit))
+        said = Prediction(by_fit.ravel().astype(np.int64))
+        return float(metric.influence(Truth(y, each / each.sum(), truth.classes), [said]).loss[0])
+
+    return loss(probed.by_shipped[None]) - loss(probed.by_fits)
+
+
 def by_labels(loss: Floats, truth: Truth, wrong: Mask, probed: Sequence[Probed]) -> Floats:
     """The probes' balanced shift and the shares that changed, as parts of the loss.
 
