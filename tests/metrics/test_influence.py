@@ -189,8 +189,11 @@ def test_fits_that_each_give_half_of_the_classes_do_not_lend_the_shipped_one_the
     said = given[trials.row] + trials.split % 2
     probed = Probed(truth=y, by_fits=given + fits % 2, by_shipped=given)
     losses = Losses.from_predictions(trials, [""], said[None]).with_probes([probed])
-    found = intervals(losses.by(metric_for(Stakes("f1"))), Level())
-    assert found.estimate[0] + 0.1 < 1 - f1_score(y, given, average="macro") < found.high[0]
+    losses = losses.by(metric_for(Stakes("f1")))
+    own = f1_score(y, given, average="macro")
+    pooled = f1_score(np.tile(y, 10), probed.by_fits.ravel(), average="macro")
+    assert losses.evidence.moments.shift == pytest.approx([pooled - own]) and pooled > own + 0.1
+    assert intervals(losses, Level()).high[0] > 1 - own
 
 
 def test_the_ties_that_pooling_breaks_are_counted_pair_by_pair():
