@@ -124,8 +124,7 @@ class Simulation:
             x = probe_rows(rows, seed).x
             asks.append(Ask(fits[probed], np.broadcast_to(x, (len(probed), *x.shape))))
         found = quick.answers(self.classifiers, Job(rows, list(distinct.values()), asks, seed))
-        back = self._order.argsort()
-        on_slices = [each[len(runs)].labels.T.ravel()[back] for each in found]
+        on_slices = [each[len(runs)].labels.T.ravel()[self._places] for each in found]
         on_probes = probed and {
             "probes": self._codes([each[-1].labels for each in found]),
             "probe scores": self._on_probes([each[-1] for each in found]),
@@ -154,6 +153,11 @@ class Simulation:
         """In which the population's rows are dealt to the slices."""
         rows = np.arange(len(self.table))
         return generator(SEED, "slices").permutation(rows) if self.cell.periodic else rows
+
+    @cached_property
+    def _places(self) -> Ints:
+        """Of each row in that order."""
+        return self._order.argsort()
 
     @cached_property
     def _sliced(self) -> dict[int, Floats]:

@@ -130,9 +130,10 @@ def measured_json(sheets: Mapping[Cell, list[Sheet]]) -> str:
     covered = ranges(sheet for own in sheets.values() for sheet in own)
     results: dict[str, Performance] = {}
     for name, alike in filed(sheets).items():
+        if DEFAULT in name.split():
+            continue
         # To hold only where fits are steady shows nothing, so that counts as not measured.
-        found = result(alike)
-        if DEFAULT in name.split() or not (found.missed or any(e.cell in HARD for e in alike)):
+        if not ((found := result(alike)).missed or any(each.cell in HARD for each in alike)):
             continue
         results[name], of_rows = found, [e for e in alike if not e.sheet.design.grouped]
         hard = found.missed and any(each.cell in HARD for each in of_rows)

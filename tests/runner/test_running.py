@@ -51,8 +51,11 @@ def test_results_depend_on_neither_jobs_nor_fast_paths_nor_other_classifiers(she
     shell.run(grid, "--jobs", 3, "--no-fast-path", "--output", "three")
     shell.run(config(estimators, forest=forest, knn={"k": [2]}), "--output", "alone")
     assert predictions("one") == predictions("three")
-    assert len(alone := predictions("alone").values()) == 4
-    assert all(each in predictions("one").values() for each in alone)
+    alone = predictions("alone")
+    in_grid = {
+        (by, "knn[k=2]" if name == "knn" else name): run for (by, name), run in alone.items()
+    }
+    assert len(in_grid) == 4 and in_grid.items() <= predictions("one").items()
 
 
 def test_the_seed_changes_the_splits(shell):

@@ -73,10 +73,12 @@ def column_of_rare_codes(dataset: Dataset) -> str | None:
     """
     unit = np.arange(len(dataset)) if dataset.groups is None else dataset.groups
     for column, cells in zip(dataset.columns, dataset.x.T, strict=True):
-        if column.categories is not None:
-            values, code = np.unique(cells, return_inverse=True)
+        if column.categories is None:
+            continue
+        values, code = np.unique(cells, return_inverse=True)
+        if len(values) >= _MANY_CODES:
             holders = np.bincount(np.unique([code, unit], axis=1)[0])
-            if len(values) >= _MANY_CODES and np.mean(holders[code] == 1) >= _OFTEN_NEW:
+            if np.mean(holders[code] == 1) >= _OFTEN_NEW:
                 return column.name
     return None
 

@@ -63,19 +63,16 @@ def on_probes(
 
 def by_scores(metric: Statistic, truth: Truth, probed: Probed) -> FitSpread | None:
     """Of one classifier, by the metric itself on the probes, if their scores give it a value."""
-    held = np.bincount(probed.truth, minlength=truth.classes)
-    if probed.read is None or np.count_nonzero(held * truth.shares) < 2:
+    if probed.read is None or (of_probes := _of_probes(truth, probed)) is None:
         return None
-    said, count, weights = probed.read(), len(probed.truth), ratio(truth.shares, held)[probed.truth]
+    said, count = probed.read(), len(probed.truth)
     fits = [said.take(slice(at, at + count)) for at in range(0, len(said.labels), count)]
-    y, weights, others = probed.truth, weights / weights.sum(), len(fits) - 1
-    found = metric.influence(Truth(y, weights, truth.classes), fits)
+    found = metric.influence(of_probes, fits)
     mean = found.loss[1:].mean()
     by_fit, luck = found.loss[1:] - mean, found.by_trial[1:].var(axis=0, ddof=1).sum()
     if metric.ranks and not metric.within_splits:
         # The estimate pools the fits, which mixes their scales and breaks each one's ties.
-        of_all = Truth(np.tile(y, others), np.tile(weights / others, others), truth.classes)
-        (mean,) = metric.influence(of_all, [said.take(slice(count, None))]).loss
+        mean = _pooled(metric, of_probes, said.take(slice(count, None)))
     return FitSpread(by_fit.var(ddof=1) - luck, np.zeros(()), found.loss[0] - mean, by_fit)
 
 
@@ -84,17 +81,29 @@ def against_pooled(metric: Statistic, truth: Truth, probed: Probed) -> float:
 
     Fits that each give some of the classes pool to a better mean over classes than any one has.
     """
-    held = np.bincount(probed.truth, minlength=truth.classes)
-    weights = ratio(truth.shares, held)[probed.truth]
-    if np.count_nonzero(held * truth.shares) < 2:
+    if (of_probes := _of_probes(truth, probed)) is None:
         return 0.0
+    shipped, others = (
+        _pooled(metric, of_probes, Prediction(each.ravel().astype(np.int64)))
+        for each in (probed.by_shipped, probed.by_fits)
+    )
+    return shipped - others
 
-    def loss(by_fit: Ints) -> float:
-        y, each = np.tile(probed.truth, len(by_fit)), np.tile(weights, len(by_fit))
-        said = Prediction(by_fit.ravel().astype(np.int64))
-        return float(metric.influence(Truth(y, each / each.sum(), truth.classes), [said]).loss[0])
 
-    return loss(probed.by_shipped[None]) - loss(probed.by_fits)
+def _of_probes(truth: Truth, probed: Probed) -> Truth | None:
+    """The probes, weighed to the class shares of the trials, if two classes then count."""
+    held = np.bincount(probed.truth, minlength=truth.classes)
+    if np.count_nonzero(held * truth.shares) < 2:
+        return None
+    weights = ratio(truth.shares, held)[probed.truth]
+    return Truth(probed.truth, weights / weights.sum(), truth.classes)
+
+
+def _pooled(metric: Statistic, of_probes: Truth, said: Prediction) -> float:
+    """The loss of what fit after fit said of the probes, taken together."""
+    fits = len(said.labels) // len(of_probes.y)
+    y, weights = np.tile(of_probes.y, fits), np.tile(of_probes.weights / fits, fits)
+    return float(metric.influence(Truth(y, weights, of_probes.classes), [said]).loss[0])
 
 
 def by_labels(loss: Floats, truth: Truth, wrong: Mask, probed: Sequence[Probed]) -> Floats:

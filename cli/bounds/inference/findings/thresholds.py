@@ -93,7 +93,7 @@ def contradiction(
     bound: Threshold, limit: float, unseen: Evaluation | None, level: Level
 ) -> reasons.Contradicted | None:
     """If the test file's rate is over the limit, or is shown to be over the bound."""
-    if unseen is None or _run_of(unseen, bound.classifier) is None:
+    if unseen is None or run_of(unseen, bound.classifier) is None:
         return None
     losses = Losses.of(unseen).by(metric_for(unseen.dataset.stakes, bound.metric))
     found = limits(losses.only(losses.names.index(bound.classifier)), level)
@@ -110,7 +110,7 @@ def loss_as_shipped(
 
     With fewer rows a training part may get a lower rank, and then pays far more.
     """
-    run, positive = _run_of(evaluation, classifier), evaluation.dataset.stakes.positive
+    run, positive = run_of(evaluation, classifier), evaluation.dataset.stakes.positive
     if run is None or run.cut is None or not run.has_scores or positive is None:
         return None
     trials = Trials.of(evaluation)
@@ -125,14 +125,14 @@ def threshold_bound(
     evaluation: Evaluation, classifier: str, metric: Metric, level: Level
 ) -> Threshold | None:
     """For this classifier and rate alone, if its threshold was set for that rate."""
-    run = _run_of(evaluation, classifier)
+    run = run_of(evaluation, classifier)
     if run is None or run.cut is None or (metric.counts_referrals and run.cut.may_refer):
         return None
     side = next((each for each in run.cut.sides if each.metric == metric.our_name()), None)
     return None if side is None else _bound(evaluation, classifier, run.cut, side, level)
 
 
-def _run_of(evaluation: Evaluation, classifier: str) -> Run | None:
+def run_of(evaluation: Evaluation, classifier: str) -> Run | None:
     named = zip(evaluation.classifiers, evaluation.runs, strict=True)
     return next((run for entry, run in named if entry.name == classifier), None)
 

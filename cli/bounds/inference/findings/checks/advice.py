@@ -5,11 +5,9 @@ from msgspec import structs
 from bounds.inference import reasons
 from bounds.inference.findings.checks.claims import Claim
 from bounds.inference.findings.checks.judgement import Judgement
-from bounds.inference.findings.checks.limits import (
-    Quantity,
-)
+from bounds.inference.findings.checks.limits import Quantity
 from bounds.inference.findings.checks.rows_needed import rows_needed
-from bounds.inference.findings.thresholds import loss_as_shipped
+from bounds.inference.findings.thresholds import loss_as_shipped, run_of
 from bounds.inference.level import Level
 from bounds.inference.reasons import Reason, Why, distinct
 
@@ -50,8 +48,8 @@ def _stays_textbook(found: Judgement, claim: Claim) -> bool:
 def threshold_advice(found: Judgement, claim: Claim) -> Reason | None:
     """For a rate of one class that may be too high, unless the config has a requirement."""
     evaluation, metric = claim.evaluation, claim.metric
-    named = zip(evaluation.classifiers, evaluation.runs, strict=True)
-    movable = any(run.has_scores for entry, run in named if entry.name == claim.classifier)
+    own = run_of(evaluation, claim.classifier)
+    movable = own is not None and own.has_scores
     if not movable or evaluation.imported or any(run.cut for run in evaluation.runs):
         return None
     if metric.aspect != "class" or claim.rival or claim.is_of_part:
