@@ -15,6 +15,7 @@ from benchmarks.calibration.populations import (
     spread_out,
     xor,
 )
+from benchmarks.calibration.twelfth import CAPPED_CATEGORIES, ENCODED_NEIGHBOUR, TWELFTH, Hospitals
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ TUNED_SVM = Learner("tuned SVM", "svm", tune={"C": (0.3, 10.0)}, inner_folds=3)
 SMALL_FOREST = Learner("forest", quick.FOREST, {"n_estimators": 8})
 
 # The populations that were written to break cross-validation.
-_HARD = {str(cell.population): cell.population for cell in BLIND}
+_HARD = {str(cell.population): cell.population for cell in (*BLIND, *TWELFTH)}
 
 # The rule was chosen on these, and on cases like them.
 BUILT_ON = (
@@ -83,6 +84,8 @@ BUILT_ON = (
     Case(learn.LDA, Batches(3, sizes=(2, 4, 6), odd=0.03, odd_size=12), 100, 0.15),
     Case(learn.WIDE_LDA, "breast_cancer", (100, 200), 0.05, samples=300),
     Case(learn.SVM, "breast_cancer", (100, 200), 0.05, samples=300),
+    Case(ENCODED_NEIGHBOUR, _HARD["500 vendors with a rating"], (14, 30), 0.2, samples=200),
+    Case(CAPPED_CATEGORIES, Hospitals(2), 21, 0.3, samples=200),
 )
 
 # These were run once, after the rule was fixed.

@@ -20,6 +20,7 @@ from bounds.data.source import Source
 from bounds.estimators.split import Split
 from bounds.fitting import predicting
 from bounds.fitting.classifier import Classifier
+from bounds.fitting.codes import as_if_new
 from bounds.fitting.fitted import fit_untuned
 from bounds.fitting.job import Job as FittingJob
 from bounds.fitting.requirement import RateLimits, Side, inner_splits, set_aside, tested
@@ -82,7 +83,9 @@ def cuts(
     else:
         setting, splits = asking_all(requirement, rows, seed)
         by_fit = _scored(chosen, rows, splits, seed).scores.reshape(len(splits), -1)
-        guarded = HeldOut.worst(rows, setting, np.vstack([by_fit, own[setting]]), False)
+        renewed = as_if_new(rows, setting, seed)
+        more = [] if renewed is None else [_scores(chosen, seen, renewed, seed)]
+        guarded = HeldOut.worst(rows, setting, np.vstack([by_fit, own[setting], *more]), False)
         unseen = np.argmin([np.isin(setting, split.train) for split in splits], axis=0)
         plain = replace(guarded, scores=by_fit[unseen, np.arange(len(setting))])
         ways = {"default": (requirement, guarded), "plain": (requirement, plain)}

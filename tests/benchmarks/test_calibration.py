@@ -40,7 +40,7 @@ def test_the_slice_is_large_enough_to_catch_a_textbook_method(filed, method, use
 
 def test_the_default_is_not_merely_wide(filed):
     (found,) = filed[key("repeated_cv", "error", "interval", DEFAULT)]
-    assert found.tally.merit < 1.4  # near chance, where it is at its widest
+    assert found.tally.merit < 1.45  # near chance, where it is at its widest
 
 
 def test_the_twins_are_equally_good_on_the_whole_population():

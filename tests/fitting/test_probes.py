@@ -16,8 +16,8 @@ CLASSES = ("common", "rare", "absent", "lone")
 
 @pytest.fixture
 def dataset():
-    x = np.arange(600.0).reshape(100, 6)
-    x[::3, 0] = np.nan
+    x = np.arange(600.0).reshape(100, 6) // 12  # each value is in two rows
+    x[x[:, 0] % 3 == 0, 0] = np.nan
     return Dataset(x, Y, tuple(Column(f"x{j}", j + 1) for j in range(6)), CLASSES, np.arange(100))
 
 
@@ -28,14 +28,14 @@ def test_each_cell_of_a_probe_comes_from_one_of_two_rows_of_one_class(dataset):
     assert ((first != second) == (Y[first] != 3)).all()
     own, other = (np.isclose(probes.x, dataset.x[each], equal_nan=True) for each in (first, second))
     assert (own | other).all()
-    assert own[first != second, 1:].mean() == pytest.approx(0.5, abs=0.04)
+    assert own[own != other].mean() == pytest.approx(0.5, abs=0.04)
 
 
-def test_a_decimal_that_occurs_once_is_moved_among_its_class_and_nothing_else_is():
+def test_a_decimal_that_occurs_once_is_moved_among_its_class_and_no_repeated_value_is():
     rng, y = np.random.default_rng(0), np.arange(200) % 2
     once = rng.random(200) + 5 * y
     gappy = np.where(np.arange(200) % 5, once, np.nan)
-    x = np.column_stack([once, gappy, once.round(1), rng.permutation(200)])
+    x = np.column_stack([once, gappy, once.round(1), rng.permutation(200) // 2])
     columns = tuple(Column(f"x{j}", j + 1) for j in range(4))
     probes = probe_rows(Dataset(x, y, columns, ("a", "b"), np.arange(200)), 0)
     copied = [np.isin(probes.x[:, j], x[:, j]).mean() for j in (0, 2, 3)]

@@ -5,11 +5,9 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 from scipy import stats
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 import bounds
 from bounds.estimators.cv import CrossValidation
@@ -103,21 +101,21 @@ def test_a_shipped_fit_of_another_kind_widens_both_ends_though_it_errs_as_often(
 
 
 class OneKnownValue(ClassifierMixin, BaseEstimator):
-    """On more than 95 rows it knows only the values that it has seen, and else says 0."""
+    """On more than 95 rows it is right only on the values that it has seen."""
 
     def fit(self, x, y):
         self.classes_, self.seen_ = np.arange(2), x[:, 0] if len(y) > 95 else None
         return self
 
     def predict(self, x):
-        return ((x[:, 0] > 0) & (self.seen_ is None or np.isin(x[:, 0], self.seen_))).astype(int)
+        return ((x[:, 0] > 0) == (self.seen_ is None or np.isin(x[:, 0], self.seen_))).astype(int)
 
 
 def test_a_shipped_fit_that_fails_on_new_values_alone_is_seen_to():
     y = np.arange(100) % 2
     x = (4.0 * y + np.random.default_rng(0).random(100))[:, None]
     [found] = bounds.evaluate(OneKnownValue(), x, y, jobs=1).estimates
-    assert found.error == 0 and found.high > 0.5  # its true error
+    assert found.error == 0 and found.high == 1  # its true error
 
 
 def test_a_run_knows_how_many_columns_its_fits_had():
@@ -268,40 +266,3 @@ def test_by_default_every_rate_of_an_ordinary_sample_is_calibrated(shell, estima
     found = (*report.estimates, *report.classes, *report.comparisons, *checks)
     assert {each.basis for each in found} == {"calibrated"}
     assert {each.verdict for each in checks} == {"proven"}
-
-
-@pytest.mark.parametrize("metric", ["error", "auc"])
-def test_a_fit_that_alone_has_rows_enough_for_its_columns_may_be_far_better(shell, metric):
-    """44 flows sum to nearly 0 but for a leak. It takes 46 rows to see that, and a fold has 43."""
-    y, rng = np.arange(2048) % 2, np.random.default_rng(0)
-    x = rng.normal(size=(2048, 44))
-    x += 0.1 * y[:, None] + 0.004 * rng.normal(size=(2048, 1)) - x.mean(axis=1, keepdims=True)
-    model = LinearDiscriminantAnalysis()
-    report = bounds.evaluate(model, x[:48], y[:48], metric=metric, positive=1, jobs=1)
-    (found,), truth = report.estimates, 1 - model.fit(x[:48], y[:48]).score(x[48:], y[48:])
-    assert found.low <= truth < found.error - 0.25
-    assert next(each.high for each in report.metrics if each.metric == "auc") == 1
-    assert "about as many as the rows" in " ".join(report.render().split())
-
-
-@pytest.mark.parametrize(
-    ("vendors", "grouped", "estimator", "basis"),
-    [
-        (np.arange(120) % 110, False, "cv", "textbook"),
-        (np.arange(120) // 4, True, "cv", "textbook"),
-        (np.arange(120) // 4, False, "cv", "calibrated"),  # each occurs in four rows
-        (np.arange(120).clip(0, 10), False, "cv", "calibrated"),  # few, though most are rare
-        (np.arange(120) % 110, False, "holdout", "guaranteed"),
-    ],
-)
-def test_a_text_feature_of_rare_codes_proves_nothing_under_resampling(
-    shell, vendors, grouped, estimator, basis
-):
-    y = np.arange(120) % 2
-    x = np.random.default_rng(0).normal(size=120) + 4 * y
-    table = pd.DataFrame({"x": x, "vendor": [f"v{each}" for each in vendors]})
-    keys = {"groups": vendors if grouped else None, "estimators": [estimator], "jobs": 1}
-    checked = bounds.check(bounds.evaluate("logistic", table, y, **keys), max_error=0.5)
-    (found,), doubted = checked.checks, basis == "textbook"
-    assert (found.basis, found.verdict) == (basis, "undecided" if doubted else "proven")
-    assert ("values of 'vendor'" in " ".join(checked.render().split())) == doubted

@@ -116,7 +116,7 @@ def test_a_gate_on_a_rare_class_need_not_beat_the_majority_in_plain_error():
 
 
 def test_the_report_opens_with_the_verdicts_of_check(shell):
-    shell.blobs(rows=100, gap=3)
+    shell.blobs(rows=400, gap=2)
     shell.run(CONFIG + "checks: [{max_error: 0.4}, {max_error: 0.0001, classifier: line}]")
     lines = [line for line in shell("report").stdout.splitlines() if line]
     assert lines[2].startswith("Checks: 2 proven, 1 disproven")

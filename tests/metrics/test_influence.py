@@ -37,9 +37,9 @@ def on_test_set(metric, y, *said, by_class=False, **stakes):
     return losses.by(metric_for(Stakes(metric, positive=1 if y.max() == 1 else None, **stakes)))
 
 
-def under_cv(metric, chance_of, shipped=None):
+def under_cv(metric, chance_of, shipped=None, one_in=2):
     """The interval where each split's fit gives `chance_of(true class, split)`."""
-    y, estimator = np.arange(400) % 2, CrossValidation(repeats=5)
+    y, estimator = np.arange(400) % one_in // (one_in - 1), CrossValidation(repeats=5)
     splits = estimator.splits(Sample(y, ("a", "b")), 0)
     trials = Trials.from_splits(
         "cv", estimator.model_dump(), splits, Outline(y, ("a", "b"), columns=2)
@@ -49,7 +49,8 @@ def under_cv(metric, chance_of, shipped=None):
     read = shipped and (
         lambda: chances(np.concatenate([shipped(y), *(chance_of(y, at) for at in range(10))]))
     )
-    alike = Probed(truth=y, by_fits=np.tile(y, (10, 1)), by_shipped=y, read=read)
+    given = said.labels[trials.row.argsort(kind="stable")[::5]]  # as in the first shuffle
+    alike = Probed(truth=y, by_fits=np.tile(given, (10, 1)), by_shipped=given, read=read)
     return intervals(
         losses.with_probes([alike]).by(metric_for(Stakes(metric, positive=1))), Level()
     )
@@ -64,6 +65,15 @@ def test_of_a_share_of_rows_the_limits_are_clopper_and_pearsons(wrong):
     rate, rows = np.array([wrong / 40]), np.array([40.0])
     high, of_rest = (moments.upper(p, p * (1 - p) / 40, rows, 0.025)[0] for p in (rate, 1 - rate))
     assert (1 - of_rest, high) == pytest.approx(stats.binomtest(wrong, 40).proportion_ci())
+
+
+def test_a_precision_that_rests_on_one_false_alarm_may_be_perfect():
+    def one_false_alarm(y, split):
+        alarms = np.flatnonzero((y == 0) & (split % 10 == 0))  # one in each shuffle
+        return np.isin(np.arange(len(y)), alarms[np.diff(split[alarms], prepend=-1) > 0]) * 0.9
+
+    found = under_cv("ppv", one_false_alarm, one_in=50)
+    assert (found.estimate[0], found.low[0]) == (1, 0)
 
 
 def test_the_auc_of_skewed_scores_is_covered_where_delongs_interval_fails():
@@ -218,6 +228,19 @@ def test_a_perfect_ranking_is_not_shown_to_beat_one_that_unseen_rows_could_match
     p = compared(losses, pairs, Level()).p[0]
     assert p > 0.98**100
     assert differences(losses, pairs, Level(1 - p)).high[0] == pytest.approx(0, abs=1e-9)
+
+
+def test_two_like_rankings_may_differ_on_a_kind_of_row_that_was_not_drawn():
+    """Were one meter to put 6% of the cases last, 8% of such samples would have none of them."""
+    y, estimator = (np.arange(200) % 5 == 0).astype(int), CrossValidation(repeats=5)
+    splits, outline = estimator.splits(Sample(y, ("a", "b")), 0), Outline(y, ("a", "b"), columns=2)
+    trials = Trials.from_splits("cv", estimator.model_dump(), splits, outline)
+    said = chances(stats.norm.cdf(np.random.default_rng(0).normal(1.5 * y - 1))[trials.row])
+    losses = Losses.from_predictions(trials, "ab", np.array([said.labels] * 2), [lambda: said] * 2)
+    losses = losses.with_probes([FIXED] * 2).by(metric_for(Stakes("auc", positive=1)))
+    found = differences(losses, losses.pairs(*FIRST_TWO), Level())
+    assert found.estimate[0] == 0
+    assert 0.06 * stats.norm.cdf(1.5 / 2**0.5) < found.high[0] < 0.15
 
 
 def test_a_small_steady_difference_proves_nothing_since_one_unseen_row_would_undo_it():

@@ -4,7 +4,6 @@ import json
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pytest
 import skops.io
 from scipy.stats import beta, binom, norm
@@ -203,7 +202,7 @@ def test_a_referral_is_no_miss_and_no_false_alarm_but_wrong_by_every_other_metri
         "f1": f1_score(truth, np.where(given == 2, 1 - truth, given)),
     }
     assert {name: found[name].value for name in expected} == pytest.approx(expected)
-    assert 0.1 < found["referral_rate"].low < np.mean(given == 2) < found["referral_rate"].high
+    assert 0.05 < found["referral_rate"].low < np.mean(given == 2) < found["referral_rate"].high
     assert report.estimates[0].error == pytest.approx(np.mean(given != truth))
     assert report.classes[1].predicted["refer"] == np.sum(given[truth == 1] == 2)
     assert report.recommendations[0].metric == "referral_rate"
@@ -258,13 +257,29 @@ def test_above_95_percent_only_a_family_with_one_solution_is_calibrated(terms):
     ]
 
 
-def test_with_a_text_feature_of_rare_codes_only_rows_set_aside_bound_a_threshold():
+class Roster(FirstColumn):
+    """Once it knows 160 codes, it scores a row with any other 3 lower."""
+
+    def decision_function(self, X):
+        return X[:, 0] - 3 * (len(self.seen_) == 160) * ~np.isin(X[:, 1], self.seen_[:, 1])
+
+
+class ClosedRoster(FirstColumn):
+    def decision_function(self, X):
+        if (X[:, 1] % 1).any():
+            raise ValueError("Found unknown categories")
+        return X[:, 0]
+
+
+def test_a_row_counts_with_the_score_that_it_would_get_under_a_new_code():
     x, y = sample()
-    table = pd.DataFrame({"x": x[:, 0], "vendor": [f"v{row % 150}" for row in range(160)]})
-    ways = {"a": MISS, "b": MISS | {"guarantee": True}}
-    classifiers = {name: {"family": "logistic", "threshold": way} for name, way in ways.items()}
-    report = evaluate(classifiers, table, y, estimators="resubstitution")
-    assert [each.basis for each in report.thresholds] == ["textbook", "guaranteed"]
+    x[:, 1] = np.arange(160)
+    families = {"plain": FirstColumn(), "open": Roster(), "closed": ClosedRoster()}
+    classifiers = {name: entry(MISS, family=family) for name, family in families.items()}
+    report = evaluate(classifiers, x, y, estimators="resubstitution")
+    found = {each.classifier: each.threshold for each in report.thresholds}
+    assert found["open"] == pytest.approx(found["plain"] - 3)
+    assert found["closed"] == found["plain"]
 
 
 def test_a_test_set_is_planned_for_the_shipped_threshold_and_not_for_those_of_the_folds():

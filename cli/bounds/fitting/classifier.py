@@ -10,6 +10,17 @@ from bounds.metrics.error import Error
 from bounds.metrics.metric import Metric
 from bounds.store.records import Reliance
 
+_LIBRARIES = {
+    "sklearn",
+    "imblearn",
+    "xgboost",
+    "lightgbm",
+    "catboost",
+    "numpy",
+    "scipy",
+    "builtins",
+}
+
 
 @dataclass(frozen=True, eq=False)
 class Classifier:
@@ -37,6 +48,12 @@ class Classifier:
     def fits_within(self) -> bool:
         """Whether each of its fits chooses something by further fits."""
         return bool(self.candidates) or self.requirement is not None
+
+    @property
+    def has_own_code(self) -> bool:
+        """Whether any of it comes from beyond this package and the usual libraries."""
+        modules = self.family.modules(self.settings)
+        return not _LIBRARIES.issuperset(name.partition(".")[0] for name in modules)
 
     @property
     def certified(self) -> bool:

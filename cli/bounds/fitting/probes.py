@@ -11,13 +11,13 @@ import numpy as np
 from bounds.data.dataset import Dataset
 from bounds.estimators.cv import CrossValidation
 from bounds.estimators.split import Sample, Split
+from bounds.fitting.codes import renew_some
 from bounds.stats.arrays import Floats, Ints
 from bounds.stats.seeds import generator
 
 ROWS = 400
 FITS = 10
 _LEAST_LEFT_OUT = 0.049
-_MANY_CODES, _OFTEN_NEW = 20, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +29,7 @@ class Probes:
 
 
 def probe_rows(dataset: Dataset, seed: int) -> Probes:
-    """Each cell comes from either parent, so categories, whole numbers and gaps stay valid."""
+    """Each cell comes from either parent, so categories and gaps stay valid."""
     rng = generator(seed, "probes")
     counts = dataset.counts
     # Halfway to even shares, so that the rate of a rare class is probed too.
@@ -42,7 +42,9 @@ def probe_rows(dataset: Dataset, seed: int) -> Probes:
     from_first = rng.integers(2, size=(ROWS, dataset.x.shape[1]), dtype=bool)
     rows, places = np.unique(parents.ravel(), return_inverse=True)
     x = _afresh(dataset.x[rows], dataset.y[rows], rng)
-    return Probes(np.where(from_first, x[places[::2]], x[places[1::2]]), parents)
+    x = np.where(from_first, x[places[::2]], x[places[1::2]])
+    renew_some(x, np.where(from_first, parents[:, :1], parents[:, 1:]), dataset, rng)
+    return Probes(x, parents)
 
 
 def _afresh(x: Floats, y: Ints, rng: np.random.Generator) -> Floats:
@@ -64,23 +66,6 @@ def _afresh(x: Floats, y: Ints, rng: np.random.Generator) -> Floats:
     fresh = np.empty_like(x)
     np.put_along_axis(fresh, order, np.where(alone, moved, values), axis=0)
     return fresh
-
-
-def column_of_rare_codes(dataset: Dataset) -> str | None:
-    """A text column whose values are often new in a new row or group, as they never are in a probe.
-
-    How often is told by the rows whose value no other row or group has (Good, 1953).
-    """
-    unit = np.arange(len(dataset)) if dataset.groups is None else dataset.groups
-    for column, cells in zip(dataset.columns, dataset.x.T, strict=True):
-        if column.categories is None:
-            continue
-        values, code = np.unique(cells, return_inverse=True)
-        if len(values) >= _MANY_CODES:
-            holders = np.bincount(np.unique([code, unit], axis=1)[0])
-            if np.mean(holders[code] == 1) >= _OFTEN_NEW:
-                return column.name
-    return None
 
 
 def probed_splits(splits: Sequence[Split]) -> list[int]:

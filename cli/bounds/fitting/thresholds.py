@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,6 +11,7 @@ from msgspec import structs
 from bounds.data.dataset import Dataset
 from bounds.estimators.split import Split
 from bounds.fitting.classifier import Classifier
+from bounds.fitting.codes import as_if_new
 from bounds.fitting.fitted import Fitted, fit_untuned
 from bounds.fitting.job import Job
 from bounds.fitting.predicting import predict_inner
@@ -74,8 +76,11 @@ def fit_to_requirement(
     else:
         rows, splits = asking_all(requirement, dataset, seed)
         (said,) = _scored([chosen], Job(dataset, splits, seed, fast), positive)
-        by_fit = np.vstack([said.scores.reshape(len(splits), len(rows)), scores[rows]])
-        held_out = HeldOut.worst(dataset, rows, by_fit, own.probabilities)
+        by_fit = [*said.scores.reshape(len(splits), len(rows)), scores[rows]]
+        if (renewed := as_if_new(dataset, rows, seed)) is not None:
+            with suppress(ValueError):  # an encoder with a closed list of codes takes no others
+                by_fit.append(fitted.ranking(renewed).score(positive))
+        held_out = HeldOut.worst(dataset, rows, np.array(by_fit), own.probabilities)
     cut, sides = place(requirement, dataset, held_out)
     for side, found in zip(requirement.sides, sides, strict=True):
         if found.units < requirement.needs(side):

@@ -29,6 +29,7 @@ OF_CURVES: Basis = "textbook"
 OF_PLANS: Basis = "guaranteed"
 OF_GROUP_PLANS: Basis = "calibrated"
 
+_SEES_CHAINS = 0.71  # the share of the rows that a tested fit has
 # A class of so few rows changes the fit whenever one is held out; it matters from this weight on.
 _FEW = 5
 _WEIGHTY = 0.02
@@ -132,8 +133,6 @@ def of_threshold(evaluation: Evaluation, cut: StoredCut, level: Level) -> Ground
         return _textbook(Why.CUT_IGNORES_OWN_SPLITS)
     if cut.aside and not grouped:
         return Grounds("guaranteed")
-    if (known := evaluation.dataset.predictors) and known.of_rare_codes and not cut.aside:
-        return _textbook(reasons.RareCodes(known.of_rare_codes))
     y, unit = np.array(labels.y), np.array(labels.groups or range(len(labels.y)))
     for code, label in enumerate(labels.classes):
         sizes = np.bincount(unit[y == code]).astype(np.float64)
@@ -237,13 +236,16 @@ def _of_level(losses: Losses, method: Method[Any], use: Use) -> Reason | None:
 
 def beyond_any_method(losses: Losses) -> Reason | None:
     """Why no method can be trusted on this very sample, if none can. The study asks too."""
-    return _outsized(losses) or _tiny_class(losses) or _few_tested(losses) or _rare_codes(losses)
+    return _outsized(losses) or _tiny_class(losses) or _few_tested(losses) or _codes(losses)
 
 
-def _rare_codes(losses: Losses) -> Reason | None:
-    """The last rows bring new codes, which may change the fit where no probe shows it."""
-    column, design = losses.trials.outline.of_rare_codes, losses.trials.design
-    return None if column is None or design.one_fit else reasons.RareCodes(column)
+def _codes(losses: Losses) -> Reason | None:
+    """Rows that a fit links by their codes may chain up in the third that these fits lacked."""
+    column, design = losses.trials.outline.codes, losses.trials.design
+    shuffled = design.traits.resamples and not design.traits.ordered
+    if column is None or not shuffled or design.training_share >= _SEES_CHAINS:
+        return None
+    return reasons.Codes(column)
 
 
 def _few_tested(losses: Losses) -> Reason | None:

@@ -8,17 +8,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bounds.inference.trials import Trials
-from bounds.stats.arrays import Floats, Mask
+from bounds.stats.arrays import Floats, Ints, Mask
+
+_NEARLY_ALL = 0.8
+_SELDOM, _FEWEST_CHANGES = 0.25, 12
 
 
 def wavering(trials: Trials, predicted: NDArray[np.integer]) -> Mask:
-    """Classifiers by classes: the guesses of those that give one class per fit."""
+    """Classifiers by classes: the guesses of those that give one class per fit, or draw lots."""
     design, classes = trials.design, len(trials.outline.classes)
     given = predicted[:, trials.main]
     truth, split = trials.truth[trials.main], trials.split[trials.main]
-    changes = given[:, 1:] != given[:, :-1]
+    changes = (given[:, 1:] != given[:, :-1]) & (split[1:] == split[:-1])
     found = np.zeros((len(given), classes), dtype=bool)
-    for place in np.flatnonzero(~(changes & (split[1:] == split[:-1])).any(axis=1)):
+    for place in np.flatnonzero(~changes.any(axis=1) | _draw_the_same_lots(given, split, changes)):
         if given[place].max() >= classes:  # to refer a row is no guess
             continue
         shares = np.bincount(given[place], minlength=classes) / len(truth)
@@ -34,6 +37,20 @@ def wavering(trials: Trials, predicted: NDArray[np.integer]) -> Mask:
     return found
 
 
+def _draw_the_same_lots(given: NDArray[np.integer], split: Ints, changes: Mask) -> Mask:
+    """Whose answers change from row to row, yet come in nearly one order in split after split.
+
+    Random guesses from one seed do. Their rates rest on the draws of one split, not of all.
+    """
+    _, number, sizes = np.unique(split, return_inverse=True, return_counts=True)
+    ahead = np.arange(len(split)) + sizes[number]  # the same place in the next split
+    earlier = np.flatnonzero(np.append(number, -1)[ahead.clip(max=len(split))] == number + 1)
+    later = ahead[earlier]
+    changed = np.array([np.count_nonzero(each[later - 1]) for each in changes])
+    differ = np.array([np.count_nonzero(each[later] != each[earlier]) for each in given])
+    return np.asarray((changed >= _FEWEST_CHANGES) & (differ <= _SELDOM * changed))
+
+
 def choices(trials: Trials, predicted_shares: Floats, wavers: Mask, constant: Mask) -> Floats:
     """By classifier: if it only guesses, the classes that luck could have made the commonest.
 
@@ -43,3 +60,16 @@ def choices(trials: Trials, predicted_shares: Floats, wavers: Mask, constant: Ma
     near = np.count_nonzero(units.max() - units <= 4 * np.sqrt(units.max() + units))
     wavering = wavers.any(axis=1) & (constant | (not trials.design.one_unit_a_split))
     return np.where((predicted_shares.max(axis=1) == 1) | wavering, float(near), 1.0)
+
+
+def refuses_the_new(trials: Trials, labels: Ints) -> bool:
+    """Whether fits on wide data give nearly every row a class that is not the commonest.
+
+    A novelty detector does, until the rows of the usual class span their columns. That may take
+    just the rows that were held out, and mixed probes lie off the span.
+    """
+    counts, design, outline = trials.class_counts, trials.design, trials.outline
+    if counts.max() * design.training_share > outline.columns + len(counts):
+        return False
+    given = np.bincount(labels, minlength=len(counts))[: len(counts)] / len(labels)
+    return bool(given.max() >= _NEARLY_ALL and counts[given.argmax()] < counts.max())

@@ -10,6 +10,7 @@ import numpy as np
 
 from bounds.inference import reasons, wobble
 from bounds.inference.evidence import Evidence, Pairs
+from bounds.inference.guessing import refuses_the_new
 from bounds.inference.refits import Probed
 from bounds.inference.trials import Trials
 from bounds.metrics.metric import Aspect
@@ -60,6 +61,8 @@ class _Found(NamedTuple):
     drift: Floats
     differ: Floats
     unlike: Floats
+    easier: Floats
+    skew: Floats
     untied: Floats
     least: Floats
     by_fit: Floats  # how each of its fits stands out
@@ -125,6 +128,8 @@ class Influences:
             drift=found.drift,
             differ=found.differ,
             unlike=found.unlike,
+            easier=found.easier,
+            skew=found.skew,
             untied=found.untied,
             least=found.least,
             above=found.above,
@@ -258,7 +263,8 @@ def _judged(
         assert isinstance(metric, OfConfusion)
         table = metric.margins(truth, np.array([each.labels for each in said]))
         counted = np.round(counted * metric.counted(table), 8)
-    in_splits, on_probes, apart, shift, drift, differ, unlike, untied = np.zeros((8, len(said)))
+    in_splits, on_probes, apart, shift, skew, untied = np.zeros((6, len(said)))
+    by_labels = np.zeros((4, len(said)))
     by_fit, least = np.zeros((len(said), 0)), loss.copy()
     if metric.within_splits and truth.split is not None:
         # Within a split, a row's influence depends on which others happen to be there.
@@ -266,10 +272,13 @@ def _judged(
     met = [at for at, each in enumerate(probed) if each and len(each.by_fits) > 1]
     if met:
         wrong = np.array([said[at].labels for at in met]) != truth.y
-        own = Influence(*(each[met] for each in found))
+        slopes = wobble.slopes_of(Influence(*(each[met] for each in found)), truth, wrong)
         probes = [p for at in met if (p := probed[at])]
-        seen = wobble.on_probes(own, truth, wrong, counts, probes)
-        drift[met], differ[met], unlike[met] = wobble.by_labels(loss[met], truth, wrong, probes)
+        seen, skew[met] = (
+            wobble.on_probes(slopes, counts, probes),
+            wobble.skew(slopes, trials, wrong),
+        )
+        by_labels[:, met] = wobble.by_labels(loss[met], truth, wrong, probes)
         by_fit = np.zeros((len(said), seen.by_fit.shape[1]))
         on_probes[met], apart[met], shift[met], by_fit[met] = seen
         for at, each in zip(met, probes, strict=True):
@@ -287,7 +296,9 @@ def _judged(
             # Nothing shows that another classifier's fits share such a spread.
             by_fit[met] *= (variance <= np.maximum(in_splits, on_probes)[met].clip(0))[:, None]
             on_probes[met] = np.maximum(on_probes[met], variance)
+    least[met] *= [not refuses_the_new(trials, said[at].labels) for at in met]
     by_fit = ratio(by_fit, np.sqrt(np.square(by_fit).sum(axis=1, keepdims=True)))
+    drift, differ, unlike, easier = by_labels
     return _Found(
         loss,
         by_row / scale,
@@ -302,6 +313,8 @@ def _judged(
         drift,
         differ,
         unlike,
+        easier,
+        skew / scale,
         untied,
         least,
         by_fit,

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from bounds.errors import ResultsError
 from bounds.estimators.traits import FoldFits
 from bounds.inference.evidence import Evidence, Pairs
-from bounds.inference.guessing import choices, wavering
+from bounds.inference.guessing import choices, refuses_the_new, wavering
 from bounds.inference.influences import Influences, Predicted, aspect_of
 from bounds.inference.reasons import Reason
 from bounds.inference.refits import Measurement, Probed, Refits, probed_in
@@ -55,7 +55,8 @@ class Losses:
         ]
         found = cls.from_predictions(trials, names, predicted, reads)
         if evaluation.probes:
-            found = found.with_probes(probed_in(evaluation.probes, trials.outline.y))
+            own_code = [each.own_code for each in evaluation.classifiers]
+            found = found.with_probes(probed_in(evaluation.probes, trials.outline.y, own_code))
         elif evaluation.imported:
             found = found.with_probes(["imported_fits"] * len(names))
         if not evaluation.dataset.graded:
@@ -327,6 +328,7 @@ class Losses:
         half, by_split = trials.having("half"), self._rates(trials.main, trials.split)
         tested_share = trials.main.sum() / design.splits / len(trials.outline.y)
         constant = np.array([each.is_constant for each in self.refits] or [False] * count)
+        thin = self.wrong @ (self._weights * trials.class_losses[trials.truth])
         return Evidence(
             estimate=estimate,
             held_out=held_out,
@@ -343,7 +345,7 @@ class Losses:
             by_group=self._by_group(self.wrong * self._weights if design.grouped else self.wrong),
             group_shares=self._by_group(self._shares[None]).repeat(count, axis=0),
             row_units=np.full(count, self._units(None) if design.grouped else self.units),
-            thin=self.wrong @ (self._weights * trials.class_losses[trials.truth]),
+            thin=np.where(self._refusing, held_out, thin),
             choices=choices(trials, self.predicted_shares, self.wavering, constant),
             refits=design.traits.resamples,
             plain=self.aspect == "error",
@@ -358,6 +360,14 @@ class Losses:
             columns=trials.outline.columns,
             crowded=design.crowded and design.traits.resamples,
         )
+
+    @property
+    def _refusing(self) -> list[bool]:
+        """Whose every mistake may come of the rows that the tested fits lacked."""
+        return [
+            fits.was_fitted and refuses_the_new(own.trials, own.labels[own.trials.main])
+            for own, fits in zip(self.answers, self.refits, strict=False)
+        ] or [False]
 
     @cached_property
     def _measurement(self) -> Measurement | None:

@@ -139,7 +139,7 @@ class OfFoldFits:
 
 
 @dataclass(frozen=True)
-class RareCodes:
+class Codes:
     column: str
 
 
@@ -310,7 +310,7 @@ Reason = (
     | Approximate
     | Unmeasured
     | OfFoldFits
-    | RareCodes
+    | Codes
     | TinyClass
     | SmallLevel
     | OutsideStudy

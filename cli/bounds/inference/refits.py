@@ -18,6 +18,8 @@ from bounds.stats.limits import ratio
 from bounds.stats.spread import Spread, Squares
 from bounds.store.probes import ProbePredictions
 
+_NEARLY_ALL = 0.95
+
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Probed:
@@ -37,6 +39,11 @@ class Probed:
             self.metric.counts_against(e, self.truth) for e in (self.by_shipped, self.by_fits)
         )
         return np.asarray(own.astype(np.int8) - theirs)
+
+    @property
+    def rates(self) -> Floats:
+        """By probe: the mean loss of the probed fits."""
+        return np.asarray(self.metric.counts_against(self.by_fits, self.truth).mean(axis=0))
 
     @cached_property
     def deviations(self) -> NDArray[np.signedinteger]:
@@ -69,21 +76,37 @@ class Probed:
         )
 
 
-def probed_in(probes: ProbePredictions, y: Ints) -> list[Probed | FoldFits]:
+def probed_in(
+    probes: ProbePredictions, y: Ints, own_code: Sequence[bool] = ()
+) -> list[Probed | FoldFits]:
     """By classifier, what its fits said or else why that is not known."""
     truth = y[probes.parents[:, 0]]
-    return [
-        Probed(
-            truth=truth,
-            by_fits=probes.predicted[place],
-            by_shipped=probes.shipped[place],
-            parents=probes.parents,
-            read=probes.reads[place] if probes.reads else None,
+
+    def of(place: int) -> Probed | FoldFits:
+        if not probes.known[place]:
+            return "unprobed_fits" if probes.failed[place] else "fold_fits"
+        shipped, read = probes.shipped[place], probes.reads[place] if probes.reads else None
+        if own_code and own_code[place]:
+            scores = read and read().scores
+            if shows_nothing(shipped, None if scores is None else scores[: len(shipped)].T):
+                return "unprobed_fits"
+        said = probes.predicted[place]
+        return Probed(
+            truth=truth, by_fits=said, by_shipped=shipped, parents=probes.parents, read=read
         )
-        if known
-        else ("unprobed_fits" if probes.failed[place] else "fold_fits")
-        for place, known in enumerate(probes.known)
-    ]
+
+    return [of(place) for place in range(len(probes.known))]
+
+
+def shows_nothing(labels: Ints, scores: Floats | None) -> bool:
+    """Whether a fit gives nearly every probe one class and one score. `scores` is by class first.
+
+    A library's fit that does so only guesses. Other code may tell made-up rows from new ones, as
+    a check of ranges or of its domain does.
+    """
+    said = labels[None] if scores is None else np.vstack([labels, np.nan_to_num(scores)])
+    usual = np.median(said, axis=1, keepdims=True)
+    return bool(np.all(said == usual, axis=0).mean() >= _NEARLY_ALL)
 
 
 # Of a guess that was named, not fitted: nothing about it varies.
@@ -106,6 +129,11 @@ class Refits:
     def is_constant(self) -> bool:
         """Whether the shipped fit is seen to give every probe the same class."""
         return self.probed is not None and not np.ptp(self.probed.by_shipped)
+
+    @property
+    def was_fitted(self) -> bool:
+        """Whether several fits met the probes, as those of a named guess do not."""
+        return self.probed is not None and len(self.probed.by_fits) > 1
 
     @cached_property
     def surprises(self) -> Floats:
@@ -131,10 +159,10 @@ class Measurement:
             kinds.append([place]) if kind is None else kind.append(place)
         count = len(refits)
         self._sums: dict[str, list[Squares]] = {name: [] for name in _SUMS}
-        shift, unlike = np.zeros((2, count))
+        signed = np.zeros((len(_SIGNED), count))
         for places in kinds:
             alike = [refits[place] for place in places]
-            sums, (shift[places], unlike[places]) = _measure(alike, row_weights)
+            sums, signed[:, places] = _measure(alike, row_weights)
             for name, own in sums.items():
                 self._sums[name] += [_among(each, places, count) for each in own]
         self._own = {
@@ -143,7 +171,7 @@ class Measurement:
         }
         probed = np.array([each.probed is not None for each in refits], dtype=np.float64)
         variances = {name: self._own[name] for name in _SUMS[:-1]}
-        self.of_each = Spread(**variances, shift=shift, unlike=unlike, probed=probed)
+        self.of_each = Spread(**variances, **dict(zip(_SIGNED, signed, strict=True)), probed=probed)
 
     def of_pairs(self, a: Ints, b: Ints) -> Spread:
         """Of a minus b."""
@@ -153,26 +181,30 @@ class Measurement:
             variances[name] = np.round(each[a] + each[b] - 2 * both, 14)
         probed = (own.probed[a] + own.probed[b]) / 2
         unlike = np.minimum(np.hypot(own.unlike[a], own.unlike[b]), variances.pop("moved"))
-        return Spread(**variances, shift=own.shift[a] - own.shift[b], unlike=unlike, probed=probed)
+        gaps = {name: getattr(own, name)[a] - getattr(own, name)[b] for name in _SIGNED[1:]}
+        return Spread(**variances, **gaps, unlike=unlike, probed=probed)
 
 
 # The last is the most that `unlike` can be: the mean square of how far each probe has moved.
 _SUMS = ("in_splits", "on_probes", "of_a_row", "apart", "moved")
+_SIGNED = ("unlike", "shift", "easier", "skew")
 
 
 def _measure(alike: list[Refits], row_weights: Floats) -> tuple[dict[str, list[Squares]], Floats]:
-    """The sums of squares by their names, and then `shift` and `unlike`."""
+    """The sums of squares by their names, and then what `_SIGNED` names."""
     trials, probed = alike[0].trials, [each.probed for each in alike if each.probed]
     row, split = trials.row[trials.main], trials.split[trials.main]
     tested = row_weights * (trials.times_tested > 0)
     surprises, weights = [each.surprises for each in alike], row_weights[row]
-    sums = {}
+    sums, times = {}, trials.times_tested[row]
     if not trials.design.traits.ordered:  # the rows of a period share more than their fit
         sums["in_splits"] = spread.in_splits(surprises, weights, split, trials.kin, tested.sum())
     if trials.tests_often:
-        sums["of_a_row"] = spread.of_a_row(surprises, weights, trials.times_tested[row])
+        sums["of_a_row"] = spread.of_a_row(surprises, weights, times)
     if not probed:
-        return sums, np.zeros((2, len(alike)))
+        return sums, np.zeros((len(_SIGNED), len(alike)))
+    skew = spread.skew(surprises, weights, times) if trials.tests_often else np.zeros(len(alike))
+    held_out = [each.wrong[trials.main] @ (weights / times) for each in alike]
     truth = probed[0].truth
     of_class = np.bincount(trials.outline.y, tested, truth.max() + 1)
     weights = of_class[truth] / np.bincount(truth)[truth]
@@ -184,7 +216,9 @@ def _measure(alike: list[Refits], row_weights: Floats) -> tuple[dict[str, list[S
     moved, fits = [one.sum(axis=0, dtype=np.int16) for one in changes], len(changes[0])
     sums["moved"] = [Squares(moved, weights / fits**2)]
     unlike = [max(each.unlike @ weights, 0) for each in probed]
-    return sums, np.array([[one @ weights / fits for one in moved], unlike])
+    easier = held_out - np.array([each.rates @ weights for each in probed])
+    easier *= alike[0].was_fitted
+    return sums, np.array([unlike, [one @ weights / fits for one in moved], easier, skew])
 
 
 def _among(squares: Squares, places: list[int], count: int) -> Squares:

@@ -80,7 +80,7 @@ class Outline:
     by_class: bool = False
     fitted_classes: tuple[int, ...] = ()  # a test file may lack some of them
     columns: int = 0  # the features that the fits had, if that is known
-    of_rare_codes: str | None = None  # one of them, as in `Predictors`
+    codes: str | None = None  # one of them, as in `Predictors`
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,7 +98,6 @@ class Trials:
     def of(cls, evaluation: Evaluation) -> "Trials":
         """The trials of stored runs."""
         labels, tested = evaluation.labels, evaluation.tested_labels
-        predictors = evaluation.dataset.predictors
         outline = Outline(
             y=np.array(tested.y, dtype=np.int64),
             classes=tuple(tested.classes),
@@ -107,7 +106,7 @@ class Trials:
             by_class=evaluation.dataset.sampling == "by_class",
             fitted_classes=tuple(set(labels.y)),
             columns=evaluation.dataset.features,
-            of_rare_codes=predictors.of_rare_codes if predictors else None,
+            codes=predictors.codes if (predictors := evaluation.dataset.predictors) else None,
         )
         estimator = evaluation.estimator
         return cls.from_splits(estimator.kind, estimator.settings, evaluation.splits, outline)

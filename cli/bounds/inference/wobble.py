@@ -38,10 +38,8 @@ def in_splits(found: Influence, truth: Truth, trials: Trials) -> FitSpread:
     return FitSpread(spread.of_each(squares), nothing, nothing, np.array(squares[0].terms))
 
 
-def on_probes(
-    found: Influence, truth: Truth, wrong: Mask, counts: Ints, probed: Sequence[Probed]
-) -> FitSpread:
-    """By labels: a probe that turns wrong counts as a wrong trial does beside a right one."""
+def slopes_of(found: Influence, truth: Truth, wrong: Mask) -> Floats:
+    """Classifiers by classes: the loss per rate, as a wrong trial counts beside a right one."""
     classes = truth.classes
     cells = truth.y + classes * (wrong + 2 * np.arange(len(wrong))[:, None])
     total, trials = (
@@ -50,8 +48,23 @@ def on_probes(
     )
     # One more trial of each kind, at its extreme, since a class may have had none.
     means = (total + np.stack([found.best, found.worst], axis=1)) / (trials + 1)
-    slopes = np.maximum(means[:, 1] - means[:, 0], 0) * truth.shares
-    changes, luck, apart, _ = map(
+    return np.asarray(np.maximum(means[:, 1] - means[:, 0], 0) * truth.shares)
+
+
+def skew(slopes: Floats, trials: Trials, wrong: Mask) -> Floats:
+    """By labels, each class at its slope."""
+    if not trials.tests_often:
+        return np.zeros(len(wrong))
+    row, y = trials.row[trials.main], trials.truth[trials.main]
+    surprises, times = spread.surprises(wrong.astype(np.float64), row, y), trials.times_tested[row]
+    of_each = zip(surprises, ratio(slopes, trials.class_counts), strict=True)
+    return np.concatenate([spread.skew([own], weights[y], times) for own, weights in of_each])
+
+
+def on_probes(slopes: Floats, counts: Ints, probed: Sequence[Probed]) -> FitSpread:
+    """Likewise."""
+    classes = slopes.shape[1]
+    changes, luck, apart, _, _ = map(
         np.array, zip(*(_changes(p, classes) for p in probed), strict=True)
     )
     shifts = (changes @ slopes[:, :, None])[:, :, 0]
@@ -107,19 +120,19 @@ def _pooled(metric: Statistic, of_probes: Truth, said: Prediction) -> float:
 
 
 def by_labels(loss: Floats, truth: Truth, wrong: Mask, probed: Sequence[Probed]) -> Floats:
-    """The probes' balanced shift and the shares that changed, as parts of the loss.
+    """The balanced error's `shift`, `apart`, `unlike` and `easier`, as parts of the loss.
 
     Influences tell of small steps only. This serves where the shipped fit is unlike the others.
     """
     held = np.bincount(truth.y, minlength=truth.classes)
     evenly = (held > 0) / np.count_nonzero(held)
-    changes, _, apart, unlike = map(
+    changes, _, apart, unlike, rates = map(
         np.array, zip(*(_changes(p, len(held)) for p in probed), strict=True)
     )
     balanced = wrong @ ratio(evenly, held)[truth.y]
     worth = np.where(balanced > 0, np.minimum(ratio(loss, balanced), _MOST), 1.0)
     shares = [changes.mean(axis=1) @ evenly, apart @ evenly, (unlike @ evenly).clip(0)]
-    return np.asarray(shares * worth)
+    return np.asarray(np.array([*shares, balanced - rates @ evenly]) * worth)
 
 
 def of_rankings(metric: OfScores, truth: Truth, said: Sequence[Prediction]) -> Limits:
@@ -169,9 +182,10 @@ def untied(metric: OfScores, truth: Truth, said: Sequence[Prediction]) -> Floats
 
 
 @lru_cache(maxsize=1024)  # every metric of a report asks
-def _changes(probed: Probed, classes: int) -> tuple[Floats, Floats, Floats, Floats]:
-    """By class: the shipped fit's rate less each fit's, its luck, and `apart` and `unlike`."""
+def _changes(probed: Probed, classes: int) -> tuple[Floats, ...]:
+    """By class: the shipped fit's rate less each fit's, its luck, `apart`, `unlike` and `rates`."""
     own = probed.truth[:, None] == np.arange(classes)
     shares, changes = ratio(own, own.sum(axis=0)), probed.changes.astype(np.float64)
     luck = changes.var(axis=0, ddof=1) @ np.square(shares)
-    return changes @ shares, luck, np.abs(changes).mean(axis=0) @ shares, probed.unlike @ shares
+    by_probe = np.array([np.abs(changes).mean(axis=0), probed.unlike, probed.rates])
+    return changes @ shares, luck, *(by_probe @ shares)

@@ -30,7 +30,7 @@ ABOUT: dict[About, str] = {
 # How to get a statement about the classifier fitted on all rows.
 _STRONGER: dict[About, str] = {
     "fold_fits": "run again",
-    "unprobed_fits": "use a holdout or a test set, since it cannot predict the probe rows",
+    "unprobed_fits": "use a holdout or a test set, since the probe rows show nothing of it",
     "imported_fits": "score its predictions for a test set, or fit it with `bounds run`",
     "baseline_fits": "store a new baseline",
 }
@@ -270,11 +270,10 @@ def _of_fold_fits(it: reasons.OfFoldFits) -> str:
 
 
 @_word.register
-def _rare_codes(it: reasons.RareCodes) -> str:
+def _codes(it: reasons.Codes) -> str:
     return (
-        f"Not calibrated: many values of '{it.column}' occur in one row or group only, and the fit "
-        "on all rows may treat new ones worse than the tested fits did. List it under `drop`, "
-        "or merge its rare values."
+        f"Not calibrated: a classifier of your own may take '{it.column}' for a code, and these "
+        "fits lacked too many rows to show what it makes of all. Use `cv: {repeats: 5}`."
     )
 
 

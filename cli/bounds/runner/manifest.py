@@ -13,7 +13,7 @@ from bounds.data.dataset import Dataset
 from bounds.data.quality.warnings import data_warnings
 from bounds.families.imported.building import merged
 from bounds.fitting.classifier import Classifier
-from bounds.fitting.probes import column_of_rare_codes
+from bounds.fitting.codes import open_to_chains
 from bounds.runner.code import versions
 from bounds.runner.plan import Plan
 from bounds.store.files import identify
@@ -89,6 +89,7 @@ def _classifiers(plan: Plan) -> list[ClassifierEntry]:
                 settings=plain({k: v for k, v in settings.items() if k not in (*tuned, "family")}),
                 candidates=plain(candidates),
                 raw=classifier.family.takes_raw_columns,
+                own_code=classifier.has_own_code,
                 relies_on=sorted(classifier.relies_on),
             )
         )
@@ -104,9 +105,8 @@ def _dataset(plan: Plan, named: NamedDataset, sharded: bool) -> DatasetEntry:
         for each in resamplings
         for message in each.estimator.estimator.warnings(named.sample)
     ]
-    notices += _unnamed_positive(
-        dataset, [run.classifier for run in plan.runs if run.resampling is resamplings[0]]
-    )
+    classifiers = [run.classifier for run in plan.runs if run.resampling is resamplings[0]]
+    notices += _unnamed_positive(dataset, classifiers)
     certified = any(run.classifier.certified for run in plan.runs)
     if certified and all(each.estimator.estimator.traits.held_out for each in resamplings):
         message = "Add `resubstitution` to the estimators to get the classifiers' risk bounds."
@@ -121,7 +121,7 @@ def _dataset(plan: Plan, named: NamedDataset, sharded: bool) -> DatasetEntry:
         # Each machine may have its own copy of a file, saved in its own way.
         file_digests=(None, None) if sharded else _file_digests(plan, named),
         features=len(dataset.columns),
-        predictors=_predictors(dataset),
+        predictors=_predictors(dataset, classifiers),
         stakes=named.metric.stakes,
         sampling=named.sampling,
         subgroups=subgroups_of(dataset, test),
@@ -140,7 +140,7 @@ def _dataset(plan: Plan, named: NamedDataset, sharded: bool) -> DatasetEntry:
     )
 
 
-def _predictors(dataset: Dataset) -> Predictors:
+def _predictors(dataset: Dataset, classifiers: list[Classifier]) -> Predictors:
     def incomplete(rows: Dataset | None) -> int:
         return 0 if rows is None else int(np.isnan(rows.x).any(axis=1).sum())
 
@@ -154,7 +154,7 @@ def _predictors(dataset: Dataset) -> Predictors:
         incomplete_tested=incomplete(dataset.test),
         outcome=layout.targets[0] if layout.header and len(layout.targets) == 1 else None,
         group=layout.group if layout.header else None,
-        of_rare_codes=column_of_rare_codes(dataset),
+        codes=open_to_chains(dataset, classifiers),
     )
 
 

@@ -28,6 +28,8 @@ class Moments:
     drift: Floats  # the same, if the loss goes in proportion to the balanced error
     differ: Floats  # in that proportion, the share of probes on which it and another fit differ
     unlike: Floats  # likewise, beyond the share on which two of those fits do
+    easier: Floats  # likewise, by how much the fits do better on the probes than on held-out rows
+    skew: Floats  # of a row's mistakes between fits, at what each is worth
     untied: Floats  # the share of pairs that a fit ties and the pooled ranking does not
     least: Floats  # the lowest reading of the loss that the fits' rankings leave open
     above: Floats  # one more row or group moves it at most 1 / (above + 1) of the way to 1

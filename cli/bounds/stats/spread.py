@@ -4,7 +4,7 @@ The first axis of what is measured runs over classifiers.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -25,12 +25,14 @@ class Spread:
     apart: Floats  # if they are not: on what share of probes the shipped fit and another differ
     shift: Floats  # the shipped fit's rate on the probes, less the other fits' mean
     unlike: Floats  # how much more of them it differs on than two of those fits do
+    easier: Floats  # the rate on held-out rows, less that of the same fits on the probes
+    skew: Floats  # as below, if rows are tested often
     probed: Floats  # the share of the classifiers concerned that met the probes
 
     def removed(self) -> "Spread":
-        """As if all fits were alike."""
-        nothing = np.zeros_like(self.shift)
-        return Spread(nothing, nothing, nothing, nothing, nothing, nothing, self.probed)
+        """As if all fits were alike, but for what more rows do to them."""
+        zero = np.zeros_like(self.shift)
+        return replace(self, in_splits=zero, on_probes=zero, of_a_row=zero, apart=zero, unlike=zero)
 
 
 class Squares(NamedTuple):
@@ -63,6 +65,16 @@ def surprises(losses: Floats, row: Ints, truth: Ints) -> Floats:
 def of_a_row(surprises: Terms, weights: Floats, times: Ints) -> list[Squares]:
     """The variance of a row's loss, in the mean over rows."""
     return [Squares(surprises, weights * (times - 1) / times**2)]
+
+
+def skew(surprises: Terms, weights: Floats, times: Ints) -> Floats:
+    """Minus the third central moment of a row's loss between fits, in the mean over rows.
+
+    Most fits treat a row as the fit on all other rows would. So where a few are right on a row
+    that the rest get wrong, holding rows out has helped them. A share q adds q (1 - q) (1 - 2q).
+    """
+    unbiased = weights * (times > 2) * (times - 1) ** 2 / (times**2 * np.maximum(times - 2, 1))
+    return np.array([-(one * one * one) @ unbiased for one in surprises])
 
 
 def in_splits(

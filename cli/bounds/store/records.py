@@ -151,6 +151,7 @@ class ClassifierEntry(Record, frozen=True, kw_only=True):
     settings: dict[str, Any] = {}
     candidates: list[dict[str, Any]] = []  # the settings that `tune` chooses among
     raw: bool = False  # it does its own preprocessing
+    own_code: bool = False  # some of it is from none of the usual libraries
     relies_on: list[Reliance] = []
 
 
@@ -195,7 +196,7 @@ class Predictors(Record, frozen=True, kw_only=True):
     incomplete_tested: Count = 0  # likewise, of a test file
     outcome: str | None = None
     group: str | None = None
-    of_rare_codes: str | None = None  # a text feature in which new rows often bring a new value
+    codes: str | None = None  # a feature by which a classifier of the user's own may link rows
 
 
 class DatasetEntry(Record, frozen=True, kw_only=True):

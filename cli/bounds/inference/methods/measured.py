@@ -9,6 +9,8 @@ from typing import Any
 import numpy as np
 
 from bounds.inference.evidence import Evidence, Pairs
+from bounds.inference.methods import last_rows
+from bounds.inference.methods.last_rows import ALONE, APART_IN_A_ROW, Way
 from bounds.inference.methods.method import SHARED, DifferenceMethod, IntervalMethod, TestMethod
 from bounds.stats import binomial, paired
 from bounds.stats.arrays import Floats
@@ -21,8 +23,6 @@ _OFTEN, _SELDOM = (1.0, 1.3), (1.5, 2.5)
 _PAIRS = 1.05
 # Two fits' errors differ by at most the share that they are apart on; this much of it is taken.
 _OF_APART = 0.6
-# The share of probes that fits are apart on, over a row's variance, where fits learn by heart.
-_APART_IN_A_ROW = 2 / 3
 # A fit leans to one class or another, in jumps that a variance understates.
 _BY_CLASS = 2.0
 # On top of that for pairs: like learners lean further apart than the folds of each.
@@ -35,28 +35,33 @@ STRAY, _STRAY_SUCCESSES = 5, 2
 _USUAL_COLUMNS = 30
 # Where splits hold out less, a smaller lead is enough for a column to win in all of them.
 _FEW_HELD_OUT = 0.05
-# How many times what fits differ by may be gained once the rows outnumber the columns.
-_PAST_THE_COLUMNS = 5.0
-# The share of its tail that a limit gets alone, since the other end does not make up for a bias.
-_ALONE = 2 / 3
 
 
 def interval(evidence: Evidence, tail: float) -> Limits:
-    """The exact binomial limits, each joined in quadrature with the spread between fits."""
+    """The exact binomial limits with the spread between fits, or with what the last rows may do."""
     (least, most), units = _readings(evidence), evidence.units
     assert evidence.spread is not None
     times = _times(evidence, evidence.spread, _periods(evidence))
     below, above = _sides(_of_each(evidence), evidence.spread)
     least = np.where(evidence.count(least) > STRAY, least, 0)
-    apart = np.maximum(evidence.spread.apart, evidence.spread.of_a_row * _APART_IN_A_ROW)
-    learnt = still_learnt(evidence, least, apart, evidence.spread.shift)
+    apart = np.maximum(evidence.spread.apart, evidence.spread.of_a_row * APART_IN_A_ROW)
+    learnt = last_rows.still_learnt(evidence, least, apart, evidence.spread.shift)
     most = np.where(evidence.count(1 - most) > _STRAY_SUCCESSES, most, 1)
     above = above + _of_a_guess(evidence)
-    up = np.maximum(
+    (gain, loss), seen = (
+        _moves(evidence),
+        _seen(evidence, evidence.spread) * (evidence.choices == 1),
+    )
+    downs = [
+        _reach(least, units / times, below, tail) + learnt,
+        _reach(least, units, seen, tail / ALONE) + gain,
+    ]
+    ups = [
         _reach(1 - most, units / times, above, tail),
         _reach(1 - most, units / luckiest_column(evidence), 0 * above, tail),
-    )
-    return clipped(least - learnt - _reach(least, units / times, below, tail), most + up)
+        _reach(1 - most, units, seen, tail / ALONE) + loss,
+    ]
+    return clipped(least - np.max(downs, axis=0), most + np.max(ups, axis=0))
 
 
 def luckiest_column(evidence: Evidence) -> float:
@@ -70,23 +75,12 @@ def luckiest_column(evidence: Evidence) -> float:
     return 1 + times * max(log(columns / 2), 0) / 3 if evidence.refits else 1.0
 
 
-def still_learnt(evidence: Evidence, rate: Floats, apart: Floats, shift: Floats) -> Floats:
-    """What the held-out rows may take off the rate, beyond what the probes show.
-
-    Probes are new rows, so they miss what a fit learns by heart. The rate is taken to fall from
-    chance exponentially with the rows, but by no more than the fits differ on a row.
-    """
-    steepest = rate * np.log(np.maximum(ratio(evidence.chance, rate), 1)) * evidence.test_ratio
-    most: Floats = np.minimum(steepest, apart / _APART_IN_A_ROW)
-    return np.maximum(most + np.minimum(shift, 0), 0)
-
-
-def past_the_columns(evidence: Evidence, rate: Floats, apart: Floats) -> Floats:
-    """What may come off the rate where only the fit on all rows has rows enough for its columns.
-
-    It can then find a relation among them that no tested fit could, and that mixed probes break.
-    """
-    return np.minimum(rate, _PAST_THE_COLUMNS * apart * evidence.crowded)
+def _moves(evidence: Evidence) -> Limits:
+    """Those of each classifier. Of one that only guesses, the readings span all fits already."""
+    spread, learns = evidence.spread, evidence.choices == 1
+    assert spread is not None
+    gain, loss = last_rows.moves(evidence, evidence.held_out, (spread.shift, spread.shift), spread)
+    return (gain + last_rows.in_clumps(evidence) * spread.probed) * learns, loss * learns
 
 
 def _reach(rate: Floats, rows: Floats, variance: Floats, tail: float) -> Floats:
@@ -99,33 +93,46 @@ def _reach(rate: Floats, rows: Floats, variance: Floats, tail: float) -> Floats:
 
 def difference(pairs: Pairs, tail: float) -> Limits:
     """Tango's interval, with the spread between fits added to its variance."""
-    (least, most), (units, below, above) = _gaps(pairs), _of_pairs(pairs)
 
-    def limit(gap: Floats, end: float, more: Floats) -> Floats:
-        only_a, only_b = np.multiply(pairs.counts(gap), units / pairs.units)
-        return paired.tango_limit(only_a, only_b, units, tail, end, more)
+    def limit(way: Way, gap: Floats, end: float, more: Floats) -> Floats:
+        only_a, only_b = np.multiply(pairs.counts(gap), way.units / pairs.units)
+        return paired.tango_limit(only_a, only_b, way.units, tail / way.share, end, more)
 
+    ways = _ways(pairs)
+    least, most = ways[0].least, ways[0].most
+    low = np.min([limit(way, way.least, -1, way.below) for way in ways], axis=0)
+    high = np.max([limit(way, way.most, 1, way.above) for way in ways], axis=0)
     # Where one of them alone is wrong on all but a few stray rows, it may be so on all.
     all_a, all_b = (pairs.units - pairs.counts(gap)[0] <= STRAY for gap in (most, -least))
-    return (
-        np.where(all_b & (least < 0), -1.0, limit(least, -1, below)),
-        np.where(all_a & (most > 0), 1.0, limit(most, 1, above)),
-    )
+    return np.where(all_b & (least < 0), -1.0, low), np.where(all_a & (most > 0), 1.0, high)
 
 
 def test(pairs: Pairs) -> Floats:
     """The level at which `difference` first leaves out zero."""
-    gap, (units, below, above) = np.clip(0, *_gaps(pairs)), _of_pairs(pairs)
-    of_rows = np.maximum(pairs.disagreement, np.abs(gap)) / units
-    return normal_p(ratio(gap, np.sqrt(of_rows + np.where(gap > 0, below, above))))
+
+    def p(way: Way) -> Floats:
+        of_rows = np.maximum(pairs.disagreement, np.abs(way.gap)) / way.units
+        return way.share * normal_p(ratio(way.gap, np.sqrt(of_rows + way.towards_zero)))
+
+    return np.asarray(np.max([p(way) for way in _ways(pairs)], axis=0))
+
+
+def _ways(pairs: Pairs) -> list[Way]:
+    assert pairs.spread is not None
+    way, seen = Way(*_gaps(pairs), *_of_pairs(pairs)), _seen(pairs.evidence, pairs.spread)
+    return [way, way.moved(pairs, _moves(pairs.evidence), pairs.disagreement, pairs.units, seen)]
 
 
 def _between_fits(evidence: Evidence, spread: Spread, units: Floats) -> Floats:
     """The variance that comes of the fits not being all alike."""
-    seen = np.maximum(np.maximum(spread.in_splits, spread.on_probes), 0)
     apart = np.maximum(_OF_APART * np.abs(spread.apart), spread.unlike)
     unseen = np.maximum(spread.of_a_row, 0) / units + np.square(apart)
-    return np.asarray((seen + unseen) * (1 if evidence.plain else _BY_CLASS))
+    return np.asarray(_seen(evidence, spread) + unseen * (1 if evidence.plain else _BY_CLASS))
+
+
+def _seen(evidence: Evidence, spread: Spread) -> Floats:
+    seen = np.maximum(np.maximum(spread.in_splits, spread.on_probes), 0)
+    return np.asarray(seen * (1 if evidence.plain else _BY_CLASS))
 
 
 def _of_each(evidence: Evidence) -> Floats:
@@ -188,7 +195,7 @@ def _forgiven(evidence: Evidence) -> Floats:
     """The part of the estimate that may come of the rows which the tested fits lacked."""
     assert evidence.spread is not None
     apart = np.maximum(evidence.spread.apart, evidence.spread.of_a_row) * (evidence.choices == 1)
-    return np.maximum(evidence.thin, past_the_columns(evidence, evidence.held_out, apart))
+    return np.maximum(evidence.thin, last_rows.past_the_columns(evidence, evidence.held_out, apart))
 
 
 def _gaps(pairs: Pairs) -> Limits:
@@ -218,14 +225,14 @@ METHODS = (
     IntervalMethod(
         summary="The exact interval, widened by the measured spread between fits.",
         compute=interval,
-        one_sided=lambda evidence, tail: interval(evidence, tail * _ALONE),
+        one_sided=lambda evidence, tail: interval(evidence, tail * ALONE),
         in_a_paper=f"the exact binomial interval (Clopper and Pearson, 1934) {_ADDED}",
         **_TERMS,
     ),
     DifferenceMethod(
         summary="The differences that the measured test accepts.",
         compute=difference,
-        one_sided=lambda pairs, tail: difference(pairs, tail * _ALONE),
+        one_sided=lambda pairs, tail: difference(pairs, tail * ALONE),
         in_a_paper=f"the score interval for paired proportions (Tango, 1998) {_ADDED}",
         **_TERMS,
     ),
