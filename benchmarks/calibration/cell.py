@@ -34,6 +34,8 @@ STRATA = (
 )
 MANY = (*CORE, CrossValidation(repeats=20), Bootstrap(samples=200))
 EVERY = (*CORE, FiveByTwo(), Subsampling(halvings=0))
+# Those that train on fewer rows than ten folds do.
+SMALLER = (*BOOT, FiveByTwo(), Subsampling(halvings=0), CrossValidation(folds=5, repeats=5))
 NESTED = NestedCrossValidation()
 AHEAD = (Forward(), Forward(folds=5))
 
@@ -50,9 +52,6 @@ class Cell:
     # Its table is shuffled before it is cut into the slices by which the fold fits are judged. One
     # that repeats itself in step with them would make the truth about those fits noisy.
     periodic: bool = False
-    # Its learner takes a column for a code, of which many are rare. Were that column text, the
-    # product would withdraw the basis, so the cell is shown apart and not counted.
-    rare_codes: bool = False
 
     @property
     def name(self) -> str:

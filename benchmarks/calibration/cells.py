@@ -16,7 +16,9 @@ from benchmarks.calibration.cell import (
 )
 from benchmarks.calibration.eighth import EIGHTH
 from benchmarks.calibration.eleventh import ELEVENTH
+from benchmarks.calibration.fifteenth import FIFTEENTH
 from benchmarks.calibration.fifth import FIFTH
+from benchmarks.calibration.fourteenth import FOURTEENTH
 from benchmarks.calibration.fourth import FOURTH
 from benchmarks.calibration.learners import (
     BOOSTING,
@@ -52,10 +54,13 @@ from benchmarks.calibration.populations import (
     xor,
 )
 from benchmarks.calibration.second import SECOND
+from benchmarks.calibration.seventeenth import SEVENTEENTH
 from benchmarks.calibration.seventh import SEVENTH
+from benchmarks.calibration.sixteenth import SIXTEENTH
 from benchmarks.calibration.sixth import SIXTH
 from benchmarks.calibration.tenth import TENTH
 from benchmarks.calibration.third import THIRD
+from benchmarks.calibration.thirteenth import THIRTEENTH
 from benchmarks.calibration.twelfth import TWELFTH
 
 RARE = (0.9, 0.1)
@@ -192,5 +197,10 @@ STAGES = {
     "Blind 10": TENTH,
     "Blind 11": ELEVENTH,
     "Blind 12": TWELFTH,
+    "Blind 13": THIRTEENTH,
+    "Blind 14": FOURTEENTH,
+    "Blind 15": FIFTEENTH,
+    "Blind 16": SIXTEENTH,
+    "Blind 17": SEVENTEENTH,
 }
 CELLS = tuple(cell for cells in STAGES.values() for cell in cells)

@@ -20,7 +20,10 @@ from bounds.data.dataset import Dataset
 from bounds.estimators.estimator import Estimator
 from bounds.estimators.split import Sample
 from bounds.fitting.classifier import Classifier
+from bounds.fitting.codes import open_to_chains
 from bounds.fitting.probes import probe_rows, probed_splits, stand_ins
+from bounds.inference.refits import shows_nothing
+from bounds.inference.trials import Outline
 from bounds.stats.arrays import Floats, Ints, Mask
 from bounds.stats.seeds import generator
 
@@ -63,6 +66,26 @@ class Simulation:
     def columns(self) -> int:
         """Of one block, which is all that a classifier sees."""
         return len(self.table.columns) // 3
+
+    @cached_property
+    def codes(self) -> str | None:
+        return open_to_chains(self.table, self.classifiers)
+
+    def unprobed(self, shipped: Arrays) -> Mask:
+        """By classifier: whether the product would speak of its fold fits alone in this sample."""
+        found = np.zeros(len(self.classifiers), dtype=bool)
+        for place in self._with_own_code:
+            found[place] = shows_nothing(shipped["probes"][place], shipped["probe scores"][place])
+        return found
+
+    @cached_property
+    def _with_own_code(self) -> list[int]:
+        return [at for at, each in enumerate(self.classifiers[:_SCORED]) if each.has_own_code]
+
+    def outline(self, y: Ints, groups: Ints | None, time: Ints | None) -> Outline:
+        """Of a sample."""
+        timed = time is not None
+        return Outline(y, self.table.classes, groups, timed, columns=self.columns, codes=self.codes)
 
     @cached_property
     def largest_group(self) -> int:

@@ -20,7 +20,7 @@ from bounds.inference.losses import Losses
 from bounds.inference.reasons import Why
 from bounds.inference.refits import Probed
 from bounds.inference.statements import obstacle
-from bounds.inference.trials import Outline, Trials
+from bounds.inference.trials import Trials
 from bounds.metrics.balanced_error import BalancedError
 from bounds.metrics.cost import CostPerRow
 from bounds.metrics.metric import Costs
@@ -70,7 +70,10 @@ class Observations:
 def _unprobed(spread: Spread) -> Spread:
     nothing = np.zeros_like(spread.shift)
     return replace(
-        spread, **dict.fromkeys(("on_probes", "apart", "shift", "unlike", "probed"), nothing)
+        spread,
+        **dict.fromkeys(
+            ("on_probes", "apart", "shift", "unlike", "easier", "skew", "probed"), nothing
+        ),
     )
 
 
@@ -84,7 +87,7 @@ def observe(simulation: Simulation, estimator: Estimator, batches: int) -> Obser
         samples = cache.load(
             path_of(folder, cell, None, batch),
             *("seed", "y", "groups", "time", "parents", "probes", "population", "right"),
-            "typical error",
+            *("typical error", "probe scores"),
         )
         fits = cache.load(
             path_of(folder, cell, estimator, batch), "predicted", "probes", "right", "typical error"
@@ -95,7 +98,7 @@ def observe(simulation: Simulation, estimator: Estimator, batches: int) -> Obser
                 np.bincount(sample["groups"]).max() * FAR_LARGER >= simulation.largest_group
             )
             for name, found in _observations(
-                estimator, sample, own, stand_in["probes"], simulation.columns
+                estimator, sample, own, stand_in["probes"], simulation
             ):
                 if name[0] != describe(estimator) and name[0] in map(describe, cell.estimators):
                     continue  # the cell runs a single cv itself, with a truth of its own
@@ -107,7 +110,7 @@ def observe(simulation: Simulation, estimator: Estimator, batches: int) -> Obser
 
 
 def _observations(
-    planned: Estimator, sample: Arrays, fits: Arrays, on_folds: Ints, columns: int
+    planned: Estimator, sample: Arrays, fits: Arrays, on_folds: Ints, simulation: Simulation
 ) -> Iterator[tuple[tuple[str, str], Observations]]:
     y, groups, time = (
         sample[name].astype(np.int64) if name in sample else None
@@ -115,14 +118,18 @@ def _observations(
     )
     population, names = sample["population"], [""] * len(sample["right"])
     classes = tuple(map(str, range(len(population))))
-    outline = Outline(y, classes, groups, timed=time is not None, columns=columns)
+    outline = simulation.outline(y, groups, time)
     rows, seed = Sample(y, classes, groups, time), int(sample["seed"])
     every, probed = planned.splits(rows, seed), ["fold_fits"] * len(names)
+    unprobed = simulation.unprobed(sample)
     if planned.traits.resamples:
         of_probes = y[sample["parents"][:, 0]]
         on_probes = on_folds if stand_ins(every, rows, seed) else fits["probes"]
         said = zip(on_probes, sample["probes"], strict=True)
-        probed = [Probed(truth=of_probes, by_fits=a, by_shipped=b) for a, b in said]
+        probed = [
+            "unprobed_fits" if lacks else Probed(truth=of_probes, by_fits=a, by_shipped=b)
+            for (a, b), lacks in zip(said, unprobed, strict=True)
+        ]
     of_fold_fits = 1 - fits["right"] / population
     truth = of_fold_fits if planned.traits.one_fit else 1 - sample["right"] / population
     typical = [
@@ -130,6 +137,8 @@ def _observations(
         for each in (fits if planned.traits.one_fit else sample, fits)
         if "typical error" in each
     ]
+    for stated, of_folds in ((truth, of_fold_fits), typical or (truth, truth)):
+        stated[unprobed] = of_folds[unprobed]
     for estimator, splits, predicted in _views(planned, every, fits["predicted"]):
         trials = Trials.from_splits(estimator.name, estimator.model_dump(), splits, outline)
         # A single cv borrows the truth of all five shuffles, but the baseline's own is known.

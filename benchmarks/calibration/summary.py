@@ -58,7 +58,7 @@ def filed(sheets: Mapping[Cell, list[Sheet]]) -> Filed:
     """The scores under the keys by which the product looks up its results."""
     by_key = defaultdict(list)
     for cell, own in sheets.items():
-        for sheet in () if cell.rare_codes else own:
+        for sheet in own:
             for name, tally in sheet.tallies.items():
                 use, method = name.split(" ", 1)
                 default = sheet.defaults.get(use.removesuffix("_limit"), sheet.defaults["interval"])

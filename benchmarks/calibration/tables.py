@@ -60,7 +60,6 @@ def all_tables(filed: Filed, sheets: Sheets) -> dict[str, str]:
         "defaults": by_use(filed, DEFAULT),
         "fold fits": by_use(filed, DEFAULT + FOLD_FITS),
         "groups": in_groups(filed),
-        "rare codes": with_rare_codes(sheets),
         "cells": by_cell(filed),
     }
 
@@ -120,11 +119,18 @@ def _fits_differ(sheet: Sheet) -> bool:
     return sheet.apart > 1
 
 
+def _parts() -> dict[str, set[Cell]]:
+    """The stages, with all blind sets but the last taken together."""
+    steady, hard, *earlier, last = ((name, set(cells)) for name, cells in STAGES.items())
+    together = f"Blind 1 to {len(earlier)}", {cell for _, cells in earlier for cell in cells}
+    return dict([steady, hard, together, last])
+
+
 def headline(filed: Filed) -> str:
-    """The default under the recommended estimator, in the cells of each stage and in all."""
+    """The default under the recommended estimator, in each part of the cells and in all."""
     columns = {
         name: _headline(filed, cells)
-        for name, cells in {**{k: set(v) for k, v in STAGES.items()}, "All": set(CELLS)}.items()
+        for name, cells in {**_parts(), "All": set(CELLS)}.items()
         if any(each.cell in cells for each in recommended(filed, "interval"))
     }
     rows = ([name, *(column[name] for column in columns.values())] for name in columns["All"])
@@ -166,18 +172,6 @@ def _headline(whole: Filed, cells: set[Cell]) -> dict[str, str]:
     }
 
 
-def with_rare_codes(sheets: Sheets) -> str:
-    """The default's coverage of the error in the cells that are not counted."""
-    rows = []
-    for cell, own in sheets.items():
-        for sheet in own if cell.rare_codes else ():
-            if (sheet.scheme, sheet.rate) == ("repeated_cv", "error"):
-                tally = sheet.tallies[f"interval {sheet.defaults['interval']}"]
-                score = Score(cell, sheet, "interval", tally)
-                rows.append([cell.name, *(_figure(score, level) for level in LEVELS)])
-    return _table(["Cell", *(f"At {level:.0%}" for level in LEVELS)], rows)
-
-
 def progress(sheets: Sheets) -> str:
     """By estimator, the cells that were run, of those that are planned."""
     planned: dict[str, list[Cell]] = {}
@@ -190,8 +184,8 @@ def progress(sheets: Sheets) -> str:
         run = sum(any(s.estimator == name for s in sheets.get(cell, ())) for cell in due)
         return f"{run} of {len(due)}" if due else ""
 
-    rows = ([f"`{name}`", *(done(name, own) for own in STAGES.values())] for name in planned)
-    return _table(["Estimator", *STAGES], rows)
+    rows = ([f"`{name}`", *(done(name, own) for own in _parts().values())] for name in planned)
+    return _table(["Estimator", *_parts()], rows)
 
 
 def by_method(filed: Filed, use: Use, names: Iterable[str], merit: str | None) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, ClassifierMixin
 
 from benchmarks.calibration.blind import Rows, _mislabelled
-from benchmarks.calibration.cell import Cell
+from benchmarks.calibration.cell import CV, SMALLER, Cell
 from benchmarks.calibration.eighth import BEST_MARKER
 from benchmarks.calibration.eleventh import ByCode, _idle_codes
 from benchmarks.calibration.fourth import TwoClasses
@@ -18,6 +18,7 @@ from benchmarks.calibration.second import GROUPS
 from benchmarks.calibration.seventh import _nearest
 from benchmarks.calibration.sixth import LOOKUP
 from bounds.data.dataset import Dataset
+from bounds.estimators.estimator import Estimator
 from bounds.stats.arrays import Floats, Ints
 
 
@@ -279,16 +280,19 @@ CAPPED_CATEGORIES = Learner("ridge on at most 20 codes", f"{__name__}.CappedCate
 
 
 def _cell(
-    learner: Learner, population: Gaussian | Pattern, units: int, codes: bool = False
+    learner: Learner,
+    population: Gaussian | Pattern,
+    units: int,
+    estimators: tuple[Estimator, ...] = CV,
 ) -> Cell:
-    return Cell(learner, population, units, slow=True, periodic=True, rare_codes=codes)
+    return Cell(learner, population, units, estimators, slow=True, periodic=True)
 
 
 TWELFTH = (
     # Only known speakers are misheard, so more rows make it worse. On its own rows it is flawless.
-    _cell(SAME_CODE_FIRST, Pattern("six commands by 800 speakers", _commands), 700, codes=True),
+    _cell(SAME_CODE_FIRST, Pattern("six commands by 800 speakers", _commands), 700, SMALLER),
     # Three unlike rows of one reviewer outvote the word, and such triples grow faster than rows.
-    _cell(FIVE_BY_CODE, Pattern("375 even-handed reviewers", _reviewers), 1000, codes=True),
+    _cell(FIVE_BY_CODE, Pattern("375 even-handed reviewers", _reviewers), 1000, SMALLER),
     # Each fraud blocks another address, so the few labels that the last tenth changes go one way.
     _cell(BLOCKLIST, Pattern("orders from 350 shared addresses", _addresses), 1000),
     # Two rows of one code are right or wrong together, and each code seen raises the Brier score.
@@ -306,7 +310,7 @@ TWELFTH = (
     # Of a thousand equally good pairs one is flawless by luck, and may win in nearly every fold.
     _cell(TOP_SCORING_PAIR, Pattern("64 genes that are up or down alike", _transcripts), 30),
     # The full fit has codes enough to change its encoding, which shows on new vendors alone.
-    _cell(ENCODED_NEIGHBOUR, Pattern("500 vendors with a rating", _vendors), 44, codes=True),
+    _cell(ENCODED_NEIGHBOUR, Pattern("500 vendors with a rating", _vendors), 44),
     # The twentieth code opens a column for the infrequent, and every new hospital falls into it.
-    _cell(CAPPED_CATEGORIES, Hospitals(2), 21, codes=True),
+    _cell(CAPPED_CATEGORIES, Hospitals(2), 21),
 )

@@ -50,7 +50,7 @@ def filed(sheets: Sheets) -> Filed:
     It vouches for nothing on fewer rows or groups than `FEWEST`.
     """
     by_key = defaultdict(list)
-    for cell, own in (each for each in sheets.items() if not each[0].rare_codes):
+    for cell, own in sheets.items():
         for sheet in (each for each in own if each.design.units >= summary.FEWEST):
             for name, failures in sheet.tallies.items():
                 use, method = name.split(" ", 1)

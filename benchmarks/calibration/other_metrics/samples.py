@@ -66,7 +66,7 @@ def resampled(
         on_probes = stand_in if stand_ins(main, rows, seed) else fits
         if estimator != planned:
             main = [each for each in main if each.repeat == 0]
-        outline = Outline(y, classes, groups, timed=time is not None)
+        outline = simulation.outline(y, groups, time)
         trials = Trials.from_splits(estimator.name, estimator.model_dump(), main, outline)
         count, of_probes = len(trials.row), y[sample["parents"][:, 0]]
         probabilities = ~np.isnan(sample[RANKING][:, 2])
@@ -89,11 +89,15 @@ def resampled(
         confusion["right"][BASELINE] = shares * population
         confusion["given"][BASELINE] = shares * population.sum()
         known = np.bincount(y, minlength=len(classes)) > 0  # a mean is over the data's classes
+        unprobed, of_folds = simulation.unprobed(sample), _of_labels(confusion, population, known)
+        truth = _of_labels(sample, population, known) | _of_scores(sample[RANKING])
         yield Tested(
             trials,
             [*said, Prediction(fits["predicted"][BASELINE, :count].astype(np.int64))],
             [
-                Probed(
+                "unprobed_fits"
+                if unprobed[at]
+                else Probed(
                     truth=of_probes,
                     by_fits=on_probes["probes"][at],
                     by_shipped=sample["probes"][at],
@@ -101,8 +105,11 @@ def resampled(
                 )
                 for at in range(BASELINE + 1)
             ],
-            _of_labels(sample, population, known) | _of_scores(sample[RANKING]),
-            _of_labels(confusion, population, known),
+            {
+                name: np.where(unprobed[: len(own)], of_folds.get(name, np.nan), own)
+                for name, own in truth.items()
+            },
+            of_folds,
             population / population.sum(),
         )
 

@@ -19,14 +19,24 @@ from bounds.inference.evidence import Evidence, Pairs
 from bounds.inference.losses import Losses
 from bounds.inference.methods.table import DIFFERENCES, INTERVALS, TESTS
 from bounds.inference.study import FOLD_FITS, LEVELS, Range
-from bounds.inference.trials import Outline, Trials
+from bounds.inference.trials import Trials
 from bounds.stats.arrays import Floats, Mask
 from bounds.stats.limits import Limits
 from bounds.stats.moments import Moments, PairMoments
 from bounds.stats.seeds import generator
 
 _TRIED = [SUBJECT, WEAK, BASELINE]
-_OF_PROBES = ("on_probes", "apart", "shift", "drift", "differ", "unlike", "untied")
+_OF_PROBES = (
+    "on_probes",
+    "apart",
+    "shift",
+    "drift",
+    "differ",
+    "unlike",
+    "easier",
+    "skew",
+    "untied",
+)
 _ROUNDING = 1e-9
 
 
@@ -83,9 +93,7 @@ def _example(simulation: Simulation, estimator: Estimator) -> Losses:
     cell = simulation.cell
     rows = cell.population.sample(simulation.table, cell.units, generator(SEED, cell.name, 0))
     splits = estimator.splits(Sample(rows.y, rows.classes, rows.groups, rows.time), SEED)
-    outline = Outline(
-        rows.y, rows.classes, rows.groups, timed=rows.time is not None, columns=simulation.columns
-    )
+    outline = simulation.outline(rows.y, rows.groups, rows.time)
     main = [each for each in splits if each.role == "main"]
     trials = Trials.from_splits(estimator.name, estimator.model_dump(), main, outline)
     return replace(Losses.from_predictions(trials, [""], trials.truth[None]), refits=())
