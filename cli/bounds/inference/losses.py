@@ -408,7 +408,8 @@ class Losses:
         starts = np.flatnonzero(np.diff(part[chosen], prepend=-1))
         wrong = self.wrong if chosen.all() else self.wrong[:, chosen]
         totals = np.add.reduceat(weights, starts)
-        sums = np.add.reduceat(wrong * weights, starts, axis=1)
+        # One at a time: a weighted copy of them all would set a large report's peak memory.
+        sums = np.reshape([np.add.reduceat(e * weights, starts) for e in wrong], (-1, len(starts)))
         return np.where(totals > 0, ratio(sums * self._tested_weight, totals), np.nan)
 
     def pairs(self, a: Ints, b: Ints) -> Pairs:
