@@ -26,9 +26,7 @@ class Evidence:
     by_group: Floats  # classifiers by groups, if there are any: what each adds to `held_out`
     group_shares: Floats  # likewise, the weight of each
     row_units: Floats  # what `units` would be if the rows of a group were independent
-    thin: (
-        Floats  # the part of `held_out` that may come of holding out rows, as of a very small class
-    )
+    thin: Floats  # the part of `held_out` that may come of holding out rows, as of a tiny class
     choices: Floats  # of one that only guesses: the classes that its guess was the luckiest of
     refits: bool  # many fits stand for the one that a statement is about
     plain: bool  # every row counts alike, whatever its class

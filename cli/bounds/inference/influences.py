@@ -274,10 +274,8 @@ def _judged(
         wrong = np.array([said[at].labels for at in met]) != truth.y
         slopes = wobble.slopes_of(Influence(*(each[met] for each in found)), truth, wrong)
         probes = [p for at in met if (p := probed[at])]
-        seen, skew[met] = (
-            wobble.on_probes(slopes, counts, probes),
-            wobble.skew(slopes, trials, wrong),
-        )
+        seen = wobble.on_probes(slopes, counts, probes)
+        skew[met] = wobble.skew(slopes, trials, wrong)
         by_labels[:, met] = wobble.by_labels(loss[met], truth, wrong, probes)
         by_fit = np.zeros((len(said), seen.by_fit.shape[1]))
         on_probes[met], apart[met], shift[met], by_fit[met] = seen
