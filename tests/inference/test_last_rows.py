@@ -8,7 +8,7 @@ from sklearn.compose import make_column_transformer
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import RidgeClassifier
-from sklearn.pipeline import make_pipeline
+from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
 import bounds
@@ -131,6 +131,14 @@ class Own(RidgeClassifier):
     """For all that can be told, it might link rows by their codes."""
 
 
+def tuned_over(*models):
+    return {
+        "family": Pipeline([("last", models[0])]),
+        "tune": {"last": [*models]},
+        "inner_folds": 2,
+    }
+
+
 @pytest.mark.parametrize(
     ("model", "codes", "estimator", "basis"),
     [
@@ -145,6 +153,8 @@ class Own(RidgeClassifier):
             "calibrated",
         ),
         ("logistic", 30, "cv5x2", "calibrated"),
+        (tuned_over(RidgeClassifier(), Own()), 30, "cv5x2", "textbook"),
+        (tuned_over(RidgeClassifier(), DummyClassifier()), 30, "cv5x2", "calibrated"),
     ],
 )
 def test_fits_on_two_thirds_of_the_rows_cannot_vouch_for_own_code_on_many_codes(
@@ -155,6 +165,21 @@ def test_fits_on_two_thirds_of_the_rows_cannot_vouch_for_own_code_on_many_codes(
     report = bounds.evaluate(model, table, y, estimators=[estimator], jobs=1)
     assert report.estimates[0].basis == basis
     assert ("'part' for a code" in " ".join(report.render().split())) == (basis == "textbook")
+
+
+@pytest.mark.parametrize(
+    ("family", "textbook"), [(f"{__name__}.Own", 1), ("sklearn.linear_model.RidgeClassifier", 0)]
+)
+def test_calibrate_withdraws_the_basis_where_a_report_would(shell, family, textbook):
+    y = np.arange(300) % 2
+    shell.table("data.csv", np.column_stack([y + 0.5, np.arange(300) // 2 % 30]), y)
+    config = {
+        "datasets": {"d": {"path": "data.csv"}},
+        "classifiers": {"one": {"family": family}},
+        "estimators": ["cv5x2"],
+    }
+    found = bounds.calibrate(config, repetitions=2, rows=120, jobs=1)
+    assert [each.textbook for each in found.coverages if each.default] == [textbook]
 
 
 @pytest.mark.parametrize("metric", ["error", "auc"])

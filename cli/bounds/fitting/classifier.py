@@ -52,8 +52,7 @@ class Classifier:
     @property
     def has_own_code(self) -> bool:
         """Whether any of it comes from beyond this package and the usual libraries."""
-        modules = self.family.modules(self.settings)
-        return not _LIBRARIES.issuperset(name.partition(".")[0] for name in modules)
+        return not _LIBRARIES.issuperset(name.partition(".")[0] for name in self.modules)
 
     @property
     def certified(self) -> bool:

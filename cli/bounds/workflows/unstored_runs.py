@@ -81,8 +81,12 @@ def losses_of(
     splits: Sequence[Split],
     runs: Sequence[Run],
     start: int = 0,
+    codes: str | None = None,
 ) -> Losses:
-    """The plain losses of runs whose splits, from the one at `start` on, are these."""
+    """The plain losses of runs whose splits, from the one at `start` on, are these.
+
+    `codes` is a column that is open to chains, which matters to statements about a shipped fit.
+    """
     rows = named.dataset
     outline = Outline(
         rows.y,
@@ -91,6 +95,7 @@ def losses_of(
         rows.time is not None,
         named.sampling == "by_class",
         columns=len(rows.columns),
+        codes=codes,
     )
     trials = Trials.from_splits(estimator.name, estimator.model_dump(), splits, outline)
     part = slice(start, start + len(splits))
@@ -107,7 +112,7 @@ def prediction_of(run: Run, splits: slice) -> Prediction:
 
 
 def probed_by_part(
-    resampling: Resampling, runs: Sequence[Run]
+    resampling: Resampling, runs: Sequence[Run], own_code: Sequence[bool]
 ) -> Iterator[list[Probed | FoldFits]]:
     """For each part of the splits that was probed, what `Losses.with_probes` takes."""
     assert resampling.probing is not None
@@ -115,4 +120,4 @@ def probed_by_part(
     rows = resampling.named.dataset
     probes = probe_predictions(resampling.probing, resampling.probing_id, runs, len(rows.classes))
     for start, end in pairwise(accumulate(resampling.probed_fits, initial=0)):
-        yield probed_in(probes.of_fits(start, end), rows.y)
+        yield probed_in(probes.of_fits(start, end), rows.y, own_code)

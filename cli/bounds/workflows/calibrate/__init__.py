@@ -13,6 +13,7 @@ from bounds.config.estimators import NamedEstimator
 from bounds.config.file import ConfigSource, read_config
 from bounds.errors import Exit
 from bounds.estimators.table import recommended
+from bounds.fitting.codes import open_to_chains
 from bounds.inference.level import Level
 from bounds.inference.messages import Message, merged, of_runs
 from bounds.render import messages
@@ -170,6 +171,7 @@ class _Scorer:
     def __init__(self, experiment: str, population: Population, level: Level) -> None:
         self._experiment, self._population = experiment, population
         self._tallies = [Tally(level) for _ in population.estimators]
+        self._own_code = [each.has_own_code for each in population.classifiers]
         self._sizes: list[tuple[int, int]] = []
         self.failures: dict[str | None, Message] = {}
         self.warnings: list[Message] = []
@@ -187,14 +189,15 @@ class _Scorer:
         runs = [done[run if run in sound else sound[0]] for run in draw.runs]
         named, start, holdout = draw.named, 0, sum(map(len, draw.splits))
         truth = _truth(draw, runs, -1)
-        rest, probes = draw.rest, probed_by_part(sound[0].resampling, runs)
+        rest, probes = draw.rest, probed_by_part(sound[0].resampling, runs, self._own_code)
+        codes = open_to_chains(named.dataset, self._population.classifiers)
         rest_units = len(rest) if rest.groups is None else len(np.unique(rest.groups))
         for each, splits, tally in zip(
             self._population.estimators, draw.splits, self._tallies, strict=True
         ):
             if not splits:
                 continue
-            losses = losses_of(named, each.estimator, splits, runs, start).by(named.metric)
+            losses = losses_of(named, each.estimator, splits, runs, start, codes).by(named.metric)
             if each.estimator.traits.resamples:
                 losses = losses.with_probes(next(probes))
             start, about = start + len(splits), truth
