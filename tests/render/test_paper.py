@@ -259,6 +259,25 @@ def test_the_text_has_none_of_our_words_and_lists_what_it_cites(request, folder,
     assert set(cited) == set(re.findall(r"^(\S+) .*?\((\d{4})\)", sources, re.M)) != set()
 
 
+@pytest.mark.parametrize(("metric", "pairs"), [("auc", 3), ("brier", 1), ("mcc", 6)])
+def test_a_classifier_without_the_needed_scores_costs_no_other_pair_anything(shell, metric, pairs):
+    """The majority's MCC is undefined by what it predicted here, so its pairs still count."""
+    y = (np.arange(300) % 3 == 0).astype(int)
+    x = np.random.default_rng(0).normal(size=(300, 8)) + 0.8 * y[:, None]
+    weak = {"family": "logistic", "features": [1], "class_weight": "balanced"}
+    models = {"logistic": None, "weak": weak, "svm": None, "majority": None}
+    keys = {"metric": metric, "positive": 1, "estimators": [{"cv": {"repeats": 5}}]}
+    report = bounds.evaluate(models, x, y, output="kept", jobs=1, **keys)
+    least = min((each for each in report.comparisons if each.p is not None), key=lambda e: e.p)
+    assert 0 < least.p_adjusted == pytest.approx(pairs * least.p, abs=0)
+    assert ("(Holm, 1979)" in report.render("markdown")) == (pairs > 1)
+    assert report.recommendations[0].beats_all == (metric == "brier")
+    said = " ".join(report.render().split())
+    assert ("beat every other classifier that was judged." in said) == (metric == "brier")
+    (unnamed,) = bounds.report("kept", classifier=["logistic", "weak"]).recommendations
+    assert not unnamed.beats_all
+
+
 def test_every_method_and_family_has_words_for_a_paper():
     for method in (*INTERVALS.values(), *DIFFERENCES.values(), *TESTS.values()):
         assert method.in_a_paper, method.name

@@ -14,7 +14,7 @@ from bounds.inference.findings.pairs import PairRows, block_size, tiles
 from bounds.inference.losses import Losses
 from bounds.inference.methods.table import DIFFERENCES, INTERVALS, TESTS
 from bounds.inference.options import Options
-from bounds.inference.reasons import Notes, Reason, Why, distinct
+from bounds.inference.reasons import LacksScores, Notes, Reason, Why, distinct
 from bounds.inference.selection import Selection
 from bounds.inference.statements import (
     Intervals,
@@ -68,7 +68,14 @@ class Judged:
         groups = 0 if trials.group is None else int(trials.group.max()) + 1
         self._size = block_size(max(int(trials.split.max(initial=0)) + 1, groups))
         self._least_p = np.full(self._count, np.inf)  # of the pairs in which each is behind
+        # One without the scores that the metric needs could be tested on no data: it costs nothing.
+        self._able = np.array([not isinstance(e, LacksScores) for e in self._losses.missing], bool)
         self._holm = Holm(self._first_pass())
+
+    @property
+    def family(self) -> int:
+        """How many pairs the p-values are adjusted for."""
+        return math.comb(int(self._able[: self._count].sum()), 2)
 
     def listed(self, selection: Selection = _ALL) -> PairRows[Comparison]:
         """The pairs of the selected classifiers, in the order of the runs."""
@@ -130,7 +137,7 @@ class Judged:
             pairs = self._losses.pairs(a, b)
             p = self._tests(pairs).p
             np.fmin.at(self._least_p, np.where(pairs.difference < 0, b, a), p)
-            yield p
+            yield p[self._able[a] & self._able[b]]
 
     def _tests(self, pairs: Pairs) -> Tests:
         return tests(self._losses, pairs, self._options.level, self._options.test)
@@ -141,9 +148,11 @@ class Judged:
 
     @cached_property
     def _holm_by_default(self) -> Holm:
-        losses, level = self._losses, self._options.level
+        losses, level, able = self._losses, self._options.level, self._able
         blocks = tiles(self._count, self._size)
-        return Holm(tests(losses, losses.pairs(a, b), level).p for a, b in blocks)
+        return Holm(
+            tests(losses, losses.pairs(a, b), level).p[able[a] & able[b]] for a, b in blocks
+        )
 
     def _differs(self, pairs: Pairs, tested: Tests) -> tuple[Mask, Mask]:
         """The pairs shown to differ, and those that only seem to.

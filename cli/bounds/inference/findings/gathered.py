@@ -85,6 +85,7 @@ class DatasetFindings:
     recommendation: Recommendation
     estimates: list[Estimate]
     compared: dict[str, PairRows[Comparison]]  # by estimator, if it has any pair
+    has_one_pair: bool  # then no p-value is adjusted
     bounds: list[Bound]
     classes: list[ClassError]  # these five are of the deciding estimator only
     metrics: list[MetricValue]
@@ -111,11 +112,6 @@ class DatasetFindings:
     def imported(self) -> bool:
         """Whether the predictions were made elsewhere."""
         return any(each.imported for each in self.experiment.evaluations)
-
-    @property
-    def has_one_pair(self) -> bool:
-        """Then no p-value is adjusted."""
-        return len(self.experiment.manifest.classifiers) == 2
 
     @property
     def learners(self) -> list[str]:
@@ -192,9 +188,11 @@ def _of_dataset(
     levels: list[SubgroupValue] = []
     gaps: list[SubgroupGap] = []
     hard: list[HardRow] = []
+    family = 0
     for evaluation in shown:
         losses = Losses.of(evaluation)
         pairs = Judged(evaluation, options, losses)
+        family = max(family, pairs.family)
         estimated += estimates(evaluation, options, losses)
         if listed := pairs.listed(selection):
             compared[evaluation.estimator.name] = listed
@@ -228,6 +226,7 @@ def _of_dataset(
         recommendation=recommendation,
         estimates=_kept(estimated, selection),
         compared=compared,
+        has_one_pair=family == 1,
         bounds=_kept(risk_bounds(evaluations, options.level), selection),
         classes=_kept(classes, selection),
         metrics=_kept(metrics, selection),

@@ -41,7 +41,7 @@ class Recommendation(Struct, frozen=True, kw_only=True):
     prefer: Preference | None = None  # None where no size or latency is known
     best: str | None = None  # by the estimate
     tied: list[str] = []  # the others that no classifier is shown to beat
-    beats_all: bool = False  # `classifier` is shown to beat every other that has finished
+    beats_all: bool = False  # `classifier` is shown to beat every other, but those left out
     beat_guessing: list[str] = []  # shown to beat every constant guess, allowing for all tried
     over_limits: list[str] = []
     passes_checks: list[str] = []  # allowing for the choice
@@ -137,6 +137,7 @@ def recommend(contest: Contest, options: Options, selection: Selection) -> Recom
     if chosen is not None and len(ranked) == 1:
         reason = Why.ONLY_ONE_JUDGED if graded else Why.BEATS_GUESSING
     tied = [name for name in compared.unbeaten(ranked) if name != ranked[0]]
+    named_as_left_out = len(selected) - len(ranked)
     found = structs.replace(
         blank,
         classifier=chosen,
@@ -144,7 +145,7 @@ def recommend(contest: Contest, options: Options, selection: Selection) -> Recom
         prefer=prefer,
         best=ranked[0],
         tied=tied,
-        beats_all=0 < compared.wins(chosen) == len(losses.names) - 1,
+        beats_all=0 < compared.wins(chosen) == len(losses.names) - named_as_left_out - 1,
         beat_guessing=[] if graded else useful,
         over_limits=over,
         passes_checks=[name for name in ranked if name in contest.checked.passing],

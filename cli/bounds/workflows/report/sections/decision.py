@@ -2,6 +2,7 @@
 
 from bounds.inference.findings.gathered import DatasetFindings
 from bounds.inference.findings.recommendation import Recommendation
+from bounds.inference.reasons import NotJudged
 from bounds.metrics.error import Error
 from bounds.metrics.false_alarm_rate import FalseAlarmRate
 from bounds.metrics.miss_rate import MissRate
@@ -97,12 +98,13 @@ def _mistakes(found: DatasetFindings) -> str | None:
 def _rivals(advice: Recommendation) -> str | None:
     if advice.worse_by_at_most is None:
         return f"{listed(advice.tied)} cannot be told from {advice.best}." if advice.tied else None
+    judged = " that was judged" * any(isinstance(each, NotJudged) for each in advice.note)
     if advice.beats_all:
-        return "It is shown to beat every other classifier."
+        return f"It is shown to beat every other classifier{judged}."
     if advice.worse_by_at_most == 0:
         return (
-            "One-sided limits show it to be no worse than any other classifier. The two-sided "
-            "tests below ask more, and do not show it to beat them all."
+            f"One-sided limits show it to be no worse than any other classifier{judged}. The "
+            "two-sided tests below ask more, and do not show it to beat them all."
         )
     best = f"{'It' if advice.classifier == advice.best else advice.best} has the best estimate"
     behind = gap(advice.worse_by_at_most, str(advice.metric))
