@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 
 import msgspec
 
@@ -131,11 +131,11 @@ def _peers(every: Filed) -> str:
                 for each in scores
                 if use == "interval" and _is_stable(each)
             ]
-            width = (
-                f"{fmean(ratios):.2f} ({max(ratios):.2f}), {len(ratios)} cells" if ratios else ""
-            )
-            rows.append([f"`{scheme}`", f"`{topic}`", f"`{method}` {use}", _judged(scores), width])
-    return _table(["Estimator", "Metric", "Method", "Worst cell", "`influence` is so wide"], rows)
+            widths = [f"{of(ratios):.2f}" if ratios else "" for of in (fmean, median, max)]
+            named = [f"`{scheme}`", f"`{topic}`", f"`{method}` {use}"]
+            rows.append([*named, _judged(scores), str(len(ratios) or ""), *widths])
+    header = ["Estimator", "Metric", "Method", "Worst cell", "Cells", "Mean", "Median", "Greatest"]
+    return _table(header, rows)
 
 
 def _is_stable(score: Score) -> bool:
