@@ -1,9 +1,11 @@
 """How often `bounds check` and the recommendation err, where the truth is known.
 
-The runs are made in memory, and judged by the code that judges a results folder.
+Runs on test sets are made in memory, and judged by the code that judges a results folder. Those
+under `cv` are real ones, since no check passes there without the answers on probe rows.
 """
 
 import argparse
+import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -11,7 +13,9 @@ from pathlib import Path
 
 import numpy as np
 from scipy import special
+from sklearn.neighbors import NearestCentroid
 
+import bounds
 from bounds.inference.findings.checks.claims import claims
 from bounds.inference.findings.checks.verdicts import judge
 from bounds.inference.findings.gathered import findings, recommendation_for
@@ -26,29 +30,20 @@ from bounds.stats.seeds import generator
 from bounds.store import records
 from bounds.store.checks import Check
 from bounds.store.experiment import Evaluation, Results, StoredExperiment
+from bounds.store.reading import read_results
 
 HAIR = 1e-6  # by which the truth is on the wrong side of the limit
 _ID = "0" * 20
 _PLAIN = Error(positive=1)
 
 
-def stored(y, predicted, folds=None, metric=_PLAIN) -> Results:
-    """Classifiers c0, c1, ... on a test set, or with `folds` under cross-validation."""
+def stored(y, predicted, metric=_PLAIN) -> Results:
+    """Classifiers c0, c1, ... on a test set."""
     names = [f"c{place}" for place in range(len(predicted))]
-    kind, parts = ("test", [np.arange(len(y))]) if folds is None else ("cv", folds)
-    repeats = sum(map(len, parts)) // len(y)
-    train = [0] if folds is None else None  # a test file's fit saw rows of its own
-    splits = [
-        records.StoredSplit(test=part.tolist(), train=train, repeat=place * repeats // len(parts))
-        for place, part in enumerate(parts)
-    ]
-    ends = np.cumsum([len(part) for part in parts])[:-1]
-    runs = [
-        records.Run(id=_ID, predictions=[part.tolist() for part in np.split(each, ends)])
-        for each in np.asarray(predicted, dtype=int)
-    ]
+    splits = [records.StoredSplit(test=[*range(len(y))], train=[0])]  # a fit on rows of its own
+    runs = [records.Run(id=_ID, predictions=[own]) for own in np.asarray(predicted, int).tolist()]
     labels = records.Labels(classes=["good", "bad"], y=y.tolist(), row_numbers=[*range(len(y))])
-    estimator = records.EstimatorEntry(name=kind, kind=kind, splits=_ID, runs={})
+    estimator = records.EstimatorEntry(name="test", kind="test", splits=_ID, runs={})
     dataset = records.DatasetEntry(
         name="d", source="", fingerprint="", labels=_ID, stakes=metric.stakes, estimators=[]
     )
@@ -109,22 +104,22 @@ def passes_unpaired(rng):
     return verdict(new, old, baseline="old", margin=0.05) == "proven"
 
 
-def passes_under_cv(rng, rows, gap):
-    """The nearest class mean, by 5 x 10 folds, against a hair under its own true error."""
+def passes_under_cv(rng, rows, gap, room=-HAIR):
+    """The nearest class mean, by 5 x 10 folds, against its own true error plus `room`."""
     y = rng.integers(2, size=rows)
     x = rng.normal(size=(rows, 5))
     x[:, 0] += gap * (y - 0.5)
-
-    def fit(train):
-        good, bad = (x[train & (y == code)].mean(axis=0) for code in (0, 1))
-        return bad - good, (bad - good) @ (bad + good) / 2
-
-    folds = [part for _ in range(5) for part in np.array_split(rng.permutation(rows), 10)]
-    fits = [fit(~np.isin(np.arange(rows), part)) for part in folds]
-    predicted = np.concatenate([x[part] @ w > b for part, (w, b) in zip(folds, fits, strict=True)])
-    w, b = fit(np.ones(rows, dtype=bool))
+    good, bad = NearestCentroid().fit(x, y).centroids_
+    w, b = bad - good, (bad - good) @ (bad + good) / 2
     truth = special.ndtr(np.array([b - w[0] * gap / 2, -b - w[0] * gap / 2]) / np.linalg.norm(w))
-    return verdict(stored(y, [predicted], folds), max_error=truth.mean() - HAIR) == "proven"
+    config = {
+        "datasets": {"d": {"data": x, "target": y}},
+        "classifiers": {"c": {"family": "sklearn.neighbors.NearestCentroid", "scale": "none"}},
+        "estimators": [{"cv": {"repeats": 5}}],
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        bounds.run(config, output=folder, jobs=1, quiet=True)
+        return verdict(read_results(Path(folder)), max_error=truth.mean() + room) == "proven"
 
 
 def recommended(y, predicted):

@@ -293,8 +293,13 @@ QUICK = (
     "case", [c for c in gate.cases() if any(w in c.name for w in QUICK)], ids=lambda c: c.name
 )
 def test_a_wrong_verdict_is_no_commoner_than_the_level(case):
-    trials = 40 if case.name.startswith("recommend") else 100  # each of those is a whole report
+    # Each recommendation is a whole report, and each `cv` a whole run.
+    trials = 20 if "cv," in case.name else 40 if case.name.startswith("recommend") else 100
     assert stats.binom.sf(gate.wrong(case, trials) - 1, trials, 0.05) > 0.01
+
+
+def test_the_simulation_under_cv_can_pass():
+    assert gate.passes_under_cv(np.random.default_rng(0), rows=300, gap=3, room=0.1)
 
 
 def test_the_simulation_sees_a_winner_that_is_not_paid_for():
